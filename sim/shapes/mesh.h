@@ -55,5 +55,6 @@ const char *ply_fault(const char *data, size_t size);
 uint64_t stl_triangles(FILE *stream);
 uint64_t obj_triangles(FILE *stream);
 uint64_t ply_triangles(FILE *stream);
+uint64_t gltf_triangles(FILE *stream);
 
 #endif

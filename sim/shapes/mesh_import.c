@@ -17,8 +17,21 @@ enum { MAX_FILE_BYTES = 2000 << 20 };
 
 static const char too_many[] = "it has more than the limit of 10,000,000 triangles";
 
-typedef enum file_format { STL, PLY, OBJ, GLB, GLTF } file_format;
-static const char *const suffixes[] = {"stl", "ply", "obj", "glb", "gltf", NULL};
+typedef struct file_format {
+    const char *suffix;
+    billow_up_axis up;
+    uint64_t (*triangles)(FILE *stream);
+    const char *(*fault)(const char *data, size_t size); /* NULL if assimp finds them all. */
+    bool opens_others;                                   /* It may name files beside it. */
+} file_format;
+
+static const file_format formats[] = {
+    {"stl", BILLOW_Z_UP, stl_triangles, stl_fault, false},
+    {"ply", BILLOW_Z_UP, ply_triangles, ply_fault, false},
+    {"obj", BILLOW_Y_UP, obj_triangles, obj_fault, false},
+    {"glb", BILLOW_Y_UP, gltf_triangles, NULL, false},
+    {"gltf", BILLOW_Y_UP, gltf_triangles, NULL, true},
+};
 
 /* x' = at * (x, y, z, 1). */
 typedef struct transform {
@@ -57,16 +70,24 @@ static bool no_memory(billow_error *error, const char *file)
 
 /* --- The file --- */
 
+static const file_format *format_of(const char *file)
+{
+    const char *dot = strrchr(file, '.');
+    for (size_t index = 0; dot && index < sizeof formats / sizeof *formats; index++)
+        if (same_word(formats[index].suffix, dot + 1))
+            return &formats[index];
+    return NULL;
+}
+
 /* assimp keeps the reason for a failure in one global string, so threads take turns. */
-static const struct aiScene *import(const char *file, file_format format, const char *data,
+static const struct aiScene *import(const char *file, const file_format *format, const char *data,
                                     size_t size, billow_error *error)
 {
     static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
     pthread_mutex_lock(&turn);
-    /* A .gltf file may keep its buffers in files beside it. */
     const struct aiScene *scene =
-        format == GLTF ? aiImportFile(file, 0)
-                       : aiImportFileFromMemory(data, (unsigned)size, 0, suffixes[format]);
+        format->opens_others ? aiImportFile(file, 0)
+                             : aiImportFileFromMemory(data, (unsigned)size, 0, format->suffix);
     if (!scene && strstr(aiGetErrorString(), "bad_alloc"))
         no_memory(error, file);
     else if (!scene)
@@ -76,17 +97,15 @@ static const struct aiScene *import(const char *file, file_format format, const 
     return scene;
 }
 
-static const struct aiScene *parse_bytes(const char *file, file_format format, const char *data,
-                                         size_t size, billow_error *error)
+static const struct aiScene *parse_bytes(const char *file, const file_format *format,
+                                         const char *data, size_t size, billow_error *error)
 {
     if (strncmp(data, "\xef\xbb\xbf", 3) == 0) {
         data += 3;
         size -= 3;
     }
     const char *fault = size == 0       ? "the file is empty"
-                        : format == STL ? stl_fault(data, size)
-                        : format == OBJ ? obj_fault(data, size)
-                        : format == PLY ? ply_fault(data, size)
+                        : format->fault ? format->fault(data, size)
                                         : NULL;
     if (!fault)
         return import(file, format, data, size, error);
@@ -94,22 +113,20 @@ static const struct aiScene *parse_bytes(const char *file, file_format format, c
     return NULL;
 }
 
-/* Spares reading a file into memory only to refuse it. A glTF file is counted once it is read. */
-static bool has_too_many_triangles(const char *file, file_format format)
+/* Spares reading a file into memory only to refuse it. */
+static bool has_too_many_triangles(const char *file, const file_format *format)
 {
-    static uint64_t (*const counters[])(FILE *) = {
-        [STL] = stl_triangles, [PLY] = ply_triangles, [OBJ] = obj_triangles, [GLTF] = NULL};
     uint64_t size = os_file_size(file);
-    FILE *stream =
-        counters[format] && size > 0 && size <= MAX_FILE_BYTES ? fopen(file, "rbe") : NULL;
+    FILE *stream = size > 0 && size <= MAX_FILE_BYTES ? fopen(file, "rbe") : NULL;
     if (!stream)
         return false;
-    uint64_t count = counters[format](stream);
+    uint64_t count = format->triangles(stream);
     fclose(stream);
     return count > BILLOW_MAX_TRIANGLES;
 }
 
-static const struct aiScene *parse_file(const char *file, file_format format, billow_error *error)
+static const struct aiScene *parse_file(const char *file, const file_format *format,
+                                        billow_error *error)
 {
     const embedded_file *builtin = mesh_builtin(file);
     if (builtin)
@@ -263,15 +280,12 @@ static bool gather(mesh *model, const struct aiScene *scene, billow_up_axis up, 
 
 bool mesh_import(mesh *model, const billow_shape *form, billow_error *error)
 {
-    const char *dot = strrchr(form->file, '.');
-    int format = dot ? word_index(suffixes, dot + 1) : -1;
-    if (format < 0)
+    const file_format *format = format_of(form->file);
+    if (!format)
         return refuse(error, form->file, "its name must end in .stl, .obj, .ply, .gltf or .glb");
-    billow_up_axis up = form->up;
-    if (up == BILLOW_UP_BY_FORMAT)
-        up = format == STL || format == PLY ? BILLOW_Z_UP : BILLOW_Y_UP;
+    billow_up_axis up = form->up == BILLOW_UP_BY_FORMAT ? format->up : form->up;
 
-    const struct aiScene *scene = parse_file(form->file, (file_format)format, error);
+    const struct aiScene *scene = parse_file(form->file, format, error);
     scene = scene ? triangulate(scene, form->file, error) : NULL;
     if (!scene)
         return false;

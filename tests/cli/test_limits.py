@@ -1,5 +1,6 @@
 """Just past and far past each limit in docs/scenes.md, billow names it, in 1 GB of memory."""
 
+import json
 import pathlib
 import re
 import resource
@@ -11,6 +12,18 @@ from harness import Case
 
 def cap_memory():
     resource.setrlimit(resource.RLIMIT_DATA, (10**9, 10**9))
+
+
+def gltf_of(triangles, uri):
+    """The JSON of one mesh, whose buffer takes 36 bytes a triangle."""
+    size = 36 * triangles
+    return json.dumps({
+        "asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3 * triangles, "type": "VEC3"}],
+        "bufferViews": [{"buffer": 0, "byteLength": size}],
+        "buffers": [{"byteLength": size} | ({"uri": uri} if uri else {})],
+    }).encode().ljust(1024)
 
 
 class Limits(Case):
@@ -67,6 +80,15 @@ class Limits(Case):
                 file.write(b"ply\nformat binary_little_endian 1.0\nelement face %d\n" % count)
                 file.truncate(30 * count)
             refuse_mesh("a.ply")
+            with open("a.glb", "wb") as file:
+                file.write(struct.pack("<4sIII4s1024sI4s", b"glTF", 2, 1052 + 36 * count, 1024, b"JSON",
+                                       gltf_of(count, None), 36 * count, b"BIN"))
+                file.truncate(1052 + 36 * count)
+            refuse_mesh("a.glb")
+            with open("a.bin", "wb") as file:
+                file.truncate(36 * count)
+            pathlib.Path("a.gltf").write_bytes(gltf_of(count, "a.bin"))
+            refuse_mesh("a.gltf")
         pathlib.Path("a.obj").write_text("v 0 0 0\n" + "f 1 1 1 1 1 1\n" * 2500001)
         refuse_mesh("a.obj")
 

@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "base/os.h"
+#include "shapes/mesh.h"
 #include "support/support.h"
 
 static billow_error error;
@@ -87,6 +88,42 @@ Test(mesh_files, gltf_nodes_place_a_buffer_that_lies_beside_the_file)
     cr_assert_eq(info.triangles, 2);
     assert_ok(os_write_file(test_path("a.bin"), corners, 20, &error), error);
     cr_assert_not(describe(path, BILLOW_UP_BY_FORMAT));
+}
+
+static uint64_t count_gltf(const char *path)
+{
+    FILE *stream = fopen(path, "rb");
+    cr_assert(stream);
+    uint64_t count = gltf_triangles(stream);
+    fclose(stream);
+    return count;
+}
+
+Test(mesh_files, gltf_is_counted_unloaded_as_its_scene_shows_it)
+{
+    /* Mesh 0 has 10 triangles by index, a strip of 98 and some lines. Mesh 1 has 1,000. */
+    const char *parts =
+        "\"nodes\": [{\"children\": [1, 2]}, {\"mesh\": 0}, {\"mesh\": 0}, {\"mesh\": 1},\n"
+        "\t{\"children\": [4, 4], \"name\": \"a \\\"loop} \\ud83d\\udd25 \\\\\"}],\n"
+        "\"meshes\": [{\"primitives\": [{\"attributes\": {\"POSITION\": 0}, \"indices\": 1},"
+        "  {\"attributes\": {\"POSITION\": 0}, \"mode\": 5},"
+        "  {\"attributes\": {\"POSITION\": 0}, \"mode\": 1}]},"
+        "  {\"primitives\": [{\"attributes\": {\"POSITION\": 2}}]}],"
+        "\"accessors\": [{\"count\": 100}, {\"count\": 30}, {\"count\": 3000}],"
+        "\"scenes\": [{\"nodes\": [0]}, {\"nodes\": [3]}, {\"nodes\": [4]}]";
+    const uint64_t counts[] = {216, 1000, 0, 0};
+    for (int scene = 0; scene < 4; scene++) {
+        const char *json =
+            test_format("{\"uri\": \"%09999d\", \"scene\": %d, %s}", 0, scene, parts);
+        cr_assert_eq(count_gltf(test_write("a.gltf", json)), counts[scene], "scene %d", scene);
+    }
+}
+
+Test(mesh_files, a_public_glb_has_the_triangles_that_were_counted)
+{
+    const char *path = test_shared("meshes/nested.glb");
+    assert_ok(describe(path, BILLOW_UP_BY_FORMAT), error);
+    cr_assert_eq(count_gltf(path), (uint64_t)info.triangles);
 }
 
 Test(mesh_files, a_file_that_is_cut_short_is_refused)
