@@ -132,8 +132,7 @@ static bool differs(const billow_key *key, const void *owner, const void *baseli
 
 static bool is_written(const billow_key *key, const void *owner, const void *baseline)
 {
-    bool is_section = key->type == BILLOW_KEY_SECTION || key->type == BILLOW_KEY_GROUP;
-    for (const billow_key *inner = key->keys; is_section && inner->name; inner++)
+    for (const billow_key *inner = key->keys; key_is_nested(key) && inner->name; inner++)
         if (inner->always)
             return true;
     return key->always || differs(key, owner, baseline);

@@ -35,6 +35,9 @@ extern const billow_key probe_keys[], camera_keys[], look_keys[];
 /* The key called `name` in a table or in its groups, or NULL. */
 const billow_key *key_find(const billow_key *table, const char *name);
 
+/* Whether it is a section or a group. */
+bool key_is_nested(const billow_key *key);
+
 /* Whether one word may stand for a section, as the value of its first key: "all: open". */
 bool key_takes_one_word(const billow_key *table);
 

@@ -131,8 +131,7 @@ static bool read_path(source *from, const entry *at, char path[BILLOW_PATH_SIZE]
     }
     if (!os_resolve_path(from->path, text, path))
         return source_fail(from, at->node, &at->path, "the path is too long");
-    /* Text with no file of its own, as in a checkpoint, may be mended before its meshes are read.
-     */
+    /* Text with no file, as in a checkpoint, may be mended before its meshes are read. */
     return !from->path || os_file_stamp(path) ||
            source_fail(from, at->node, &at->path, "no file %s", path);
 }
@@ -186,8 +185,7 @@ static bool read_list(reader *in, const entry *at, void *owner)
 {
     source *from = in->from;
     const billow_key *list = at->key;
-    const char *text = node_text(from, at->node);
-    if (text && !*text)
+    if (node_is_blank(from, at->node))
         return true;
     if (!node_is(from, at->node, YAML_SEQUENCE_NODE))
         return fail_expecting(from, at, at->node, "a list, with '- ' before each item");
@@ -299,7 +297,7 @@ static bool read_section(reader *in, const billow_key *table, int node, const ke
 {
     source *from = in->from;
     const char *text = node_text(from, node);
-    if (node_is_null(from, node) || (text && !*text))
+    if (node_is_blank(from, node))
         return true;
     if (table == side_keys && (text || is_given(from, node, "type")))
         keys_set_defaults(side_keys, owner);

@@ -43,6 +43,11 @@ const billow_key *key_find(const billow_key *table, const char *name)
     return NULL;
 }
 
+bool key_is_nested(const billow_key *key)
+{
+    return key->type == BILLOW_KEY_SECTION || key->type == BILLOW_KEY_GROUP;
+}
+
 bool key_takes_one_word(const billow_key *table)
 {
     return table == side_keys || table == boundary_keys;
@@ -71,16 +76,11 @@ key_path path_to_item(const key_path *parent, int index)
 
 /* --- Defaults --- */
 
-static bool is_nested(const billow_key *key)
-{
-    return key->type == BILLOW_KEY_SECTION || key->type == BILLOW_KEY_GROUP;
-}
-
 void keys_set_defaults(const billow_key *table, void *owner)
 {
     for (const billow_key *key = table; key->name; key++) {
         void *value = billow_key_value(key, owner);
-        if (is_nested(key))
+        if (key_is_nested(key))
             keys_set_defaults(key->keys, value);
         else if (key->type == BILLOW_KEY_INTEGER || key->type == BILLOW_KEY_CHOICE)
             *(int *)value = (int)key->initial[0];
@@ -165,7 +165,7 @@ static bool list_extend(const billow_key *list, void *owner, int more, billow_er
 static void free_lists(const billow_key *table, void *owner)
 {
     for (const billow_key *key = table; key->name; key++) {
-        if (is_nested(key))
+        if (key_is_nested(key))
             free_lists(key->keys, billow_key_value(key, owner));
         if (key->type != BILLOW_KEY_LIST)
             continue;
@@ -266,7 +266,7 @@ void billow_scene_remove_obstacle(billow_scene *scene, int index)
 static void own_lists(const billow_key *table, void *owner, bool *ok, billow_error *error)
 {
     for (const billow_key *key = table; key->name; key++) {
-        if (is_nested(key))
+        if (key_is_nested(key))
             own_lists(key->keys, billow_key_value(key, owner), ok, error);
         if (key->type != BILLOW_KEY_LIST)
             continue;

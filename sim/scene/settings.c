@@ -26,7 +26,7 @@ static int marked(const edit *change, int node)
 {
     if (!node)
         return no_memory(change);
-    node_mark_setting(change->from, node, change->setting);
+    node_at(change->from, node)->start_mark = setting_mark(change->setting);
     return node;
 }
 
@@ -94,19 +94,13 @@ static key_path next_name(edit *change)
     return name;
 }
 
-static bool is_blank(source *from, int node)
-{
-    const char *text = node_text(from, node);
-    return node_is_null(from, node) || (text && !*text);
-}
-
 /* A value of the wrong kind stays as it is, for the reader to refuse. */
 static int edit_section(edit *change, int node, const billow_key *table, const key_path *path)
 {
     source *from = change->from;
     if (change->rest >= change->end)
         return change->value;
-    if (is_blank(from, node))
+    if (node_is_blank(from, node))
         node = 0;
     if (node_text(from, node) && key_takes_one_word(table)) {
         node = with_pair(change, 0, table->name, node);
@@ -147,7 +141,7 @@ static int find_item(source *from, int list, const char *name)
 static int edit_list(edit *change, int node, const billow_key *list, const key_path *path)
 {
     source *from = change->from;
-    if (is_blank(from, node))
+    if (node_is_blank(from, node))
         node = 0;
     if (node && !node_is(from, node, YAML_SEQUENCE_NODE))
         return node;

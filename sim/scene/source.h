@@ -7,7 +7,9 @@
 
 #include "scene/keys.h"
 
-enum { SOURCE_MAX_BYTES = 16 << 20 };
+enum { SOURCE_MAX_BYTES = 16 << 20, SOURCE_MAX_NESTING = 32 };
+
+#define NO_BREAK_SPACE "\xc2\xa0"
 
 typedef struct source {
     const char *label;           /* Starts each message: the file's name. */
@@ -35,6 +37,7 @@ bool source_read(source *from, billow_scene *scene);
 yaml_node_t *node_at(source *from, int node);
 bool node_is(source *from, int node, yaml_node_type_t type);
 bool node_is_null(source *from, int node);
+bool node_is_blank(source *from, int node); /* Null, or empty text. */
 
 /* NULL unless it is a scalar. */
 const char *node_text(source *from, int node);
@@ -47,12 +50,13 @@ yaml_node_pair_t node_pair(source *from, int mapping, int index);
 /* The value of a key in a mapping, or in those that it merges with "<<". */
 int node_find(source *from, int mapping, const char *name);
 
-/* Records that a setting made the node. */
-void node_mark_setting(source *from, int node, int setting);
+/* The place of a node that a setting made. */
+yaml_mark_t setting_mark(int setting);
 
 /* These fail with "where: path: message", where is a file and line or a setting. */
 __attribute__((format(printf, 4, 5))) bool source_fail(source *from, int node, const key_path *path,
                                                        const char *format, ...);
+bool source_fail_at(source *from, yaml_mark_t mark, const char *subject, const char *message);
 bool source_fail_unknown_key(source *from, int node, const key_path *path, const char *name,
                              const billow_key *table);
 

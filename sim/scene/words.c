@@ -121,8 +121,6 @@ static int edit_distance(const char *a, const char *b)
 void suggestion_offer(suggestion *hint, const char *valid)
 {
     int distance = edit_distance(hint->wrong, valid);
-    if (*hint->nearest && strcmp(hint->nearest, valid) == 0)
-        return;
     if (!*hint->nearest || distance < hint->distance) {
         snprintf(hint->nearest, sizeof hint->nearest, "%s", valid);
         hint->distance = distance;

@@ -275,8 +275,7 @@ BILLOW_API const billow_key *billow_scene_keys(void);
 /* Where the key's value lies. For a section or a group, that is the owner of its `keys`. */
 BILLOW_API void *billow_key_value(const billow_key *key, const void *owner);
 
-/* Whether `key`, a row of `table`, has any effect: a box has no radius, an open side no velocity.
- */
+/* Whether `key`, a row of `table`, has any effect. A box has no radius, for one. */
 BILLOW_API bool billow_key_applies(const billow_key *table, const billow_key *key,
                                    const void *owner);
 

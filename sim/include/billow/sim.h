@@ -148,7 +148,7 @@ typedef enum billow_field {
     BILLOW_SOLID, /* 1 where an obstacle holds the cell's centre, else 0. Read only. */
 } billow_field;
 
-/* How many values the field has along each axis, and in all. */
+/* How many values the field has along each axis, and in all. `size` may be NULL. */
 BILLOW_API size_t billow_field_size(const billow_grid *grid, billow_field field, int size[3]);
 
 /* Copy a whole field, indexed [z][y][x]. One that the scene does not use reads as zeros, and
