@@ -10,8 +10,8 @@ enum { CHECKPOINT_VERSION = 1 };
 /* The name in /fields of a stored field, or of BILLOW_TEMPERATURE. */
 const char *checkpoint_field_name(billow_field field);
 
-/* The field's size as HDF5 orders it, z first. Returns how many values it has. */
-size_t checkpoint_field_size(const billow_grid *grid, billow_field field, hsize_t size[3]);
+/* The field's size as HDF5 orders it, z first. */
+void checkpoint_field_shape(const billow_grid *grid, billow_field field, hsize_t shape[3]);
 
 /* Room for the largest field. Free it. */
 float *checkpoint_allocate(const billow_grid *grid, billow_error *error);

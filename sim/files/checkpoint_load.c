@@ -98,7 +98,7 @@ static billow_scene *parse_scene(const reader *in, billow_error *error)
 static hid_t open_field(reader *in, const billow_grid *grid, billow_field field)
 {
     hsize_t size[3];
-    checkpoint_field_size(grid, field, size);
+    checkpoint_field_shape(grid, field, size);
     return hdf_open_array(&in->file, in->fields, checkpoint_field_name(field), 3, size);
 }
 
@@ -118,10 +118,9 @@ static bool check_grid(reader *in, const billow_scene *scene, billow_error *erro
 static bool read_field(reader *in, const billow_grid *grid, billow_field field, float *values,
                        billow_error *error)
 {
-    hsize_t size[3];
     hid_t set = open_field(in, grid, field);
     bool intact = H5Dread(set, H5T_NATIVE_FLOAT, H5S_ALL, H5S_ALL, H5P_DEFAULT, values) >= 0 &&
-                  all_finite(values, checkpoint_field_size(grid, field, size));
+                  all_finite(values, billow_field_size(grid, field, NULL));
     H5Dclose(set);
     return intact || fail(error, BILLOW_BAD_INPUT, "the checkpoint %s is damaged, in /fields/%s",
                           in->path, checkpoint_field_name(field));
@@ -132,11 +131,10 @@ static bool read_field(reader *in, const billow_grid *grid, billow_field field, 
 static bool follow_temperature(reader *in, const billow_grid *grid, float *heat,
                                billow_error *error)
 {
-    hsize_t size[3];
     float ambient = (float)in->ambient;
     float *kelvin = checkpoint_allocate(grid, error);
     bool ok = kelvin && read_field(in, grid, BILLOW_TEMPERATURE, kelvin, error);
-    size_t count = ok ? checkpoint_field_size(grid, BILLOW_HEAT, size) : 0;
+    size_t count = ok ? billow_field_size(grid, BILLOW_HEAT, NULL) : 0;
     for (size_t i = 0; i < count; i++)
         if (heat[i] + ambient != kelvin[i])
             heat[i] = kelvin[i] - ambient;

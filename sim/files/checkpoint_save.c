@@ -24,21 +24,19 @@ const char *checkpoint_field_name(billow_field field)
     return names[field];
 }
 
-size_t checkpoint_field_size(const billow_grid *grid, billow_field field, hsize_t size[3])
+void checkpoint_field_shape(const billow_grid *grid, billow_field field, hsize_t shape[3])
 {
-    int counts[3];
-    size_t total = billow_field_size(grid, field, counts);
+    int size[3];
+    billow_field_size(grid, field, size);
     for (int axis = 0; axis < 3; axis++)
-        size[2 - axis] = (hsize_t)counts[axis];
-    return total;
+        shape[2 - axis] = (hsize_t)size[axis];
 }
 
 float *checkpoint_allocate(const billow_grid *grid, billow_error *error)
 {
     size_t most = 1;
     for (billow_field field = BILLOW_U; field <= BILLOW_W; field++) {
-        hsize_t size[3];
-        size_t count = checkpoint_field_size(grid, field, size);
+        size_t count = billow_field_size(grid, field, NULL);
         most = count > most ? count : most;
     }
     float *values = malloc(most * sizeof *values);
@@ -93,7 +91,7 @@ static void write_field(hdf_file *file, hid_t group, const billow_grid *grid, bi
                         const float *values, float blank)
 {
     hdf_array array = {.type = H5T_NATIVE_FLOAT, .rank = 3, .blank = &blank};
-    checkpoint_field_size(grid, field, array.size);
+    checkpoint_field_shape(grid, field, array.size);
     hsize_t rows = (CHUNK_VALUES + array.size[2] - 1) / array.size[2];
     array.chunk[0] = rows > array.size[1] ? least(rows / array.size[1], array.size[0]) : 1;
     array.chunk[1] = least(rows, array.size[1]);
@@ -110,9 +108,8 @@ static bool write_fields(hdf_file *file, billow_sim *sim, float *values, billow_
     float ambient = (float)billow_sim_scene(sim)->fluid.temperature;
     hid_t group = hdf_add_group(file, file->root, "fields");
     for (billow_field field = 0; field < BILLOW_STORED_FIELDS && hdf_ok(file); field++) {
-        hsize_t size[3];
         bool used = billow_sim_view(sim, field).buffer != NULL;
-        size_t count = used ? checkpoint_field_size(&grid, field, size) : 0;
+        size_t count = used ? billow_field_size(&grid, field, NULL) : 0;
         if (used && !billow_sim_read(sim, field, values, error))
             return false;
         if (!all_finite(values, count))
