@@ -38,6 +38,9 @@ typedef struct mesh {
 bool mesh_import(mesh *model, const billow_shape *form, billow_error *error);
 void mesh_release(mesh *model);
 
+/* Fails with BILLOW_OUT_OF_MEMORY, naming the file. */
+bool mesh_no_memory(billow_error *error, const char *file);
+
 /* Metres to one unit of the mesh. */
 double mesh_scale(const mesh *model, const billow_shape *form);
 

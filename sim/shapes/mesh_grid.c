@@ -15,13 +15,12 @@
 #include "shapes/mesh.h"
 
 /* Clear cells around the mesh, of which the outermost is never touched or inside. */
-enum { MARGIN = 2 };
+enum { BORDER = 2 };
 
 typedef struct builder {
     mesh *model;
     int count, stride[3];
-    int16_t (
-        *windings)[3]; /* Of the triangles in a cell, on the line through it along each axis. */
+    int16_t (*windings)[3]; /* Of a cell's triangles, on the line through it along each axis. */
     uint8_t *votes;
     bool *seen;
     int *region;
@@ -210,7 +209,7 @@ bool mesh_build_grid(mesh *model)
     model->cells_per_unit = (float)fmin(fmax(round(2.5 * cbrt(model->triangle_count)), 64), 128);
     builder grid = {model, .count = 1};
     for (int axis = 0; axis < 3; axis++) {
-        model->grid[axis] = (int)(2 * model->extent[axis] * model->cells_per_unit) + 2 * MARGIN + 1;
+        model->grid[axis] = (int)(2 * model->extent[axis] * model->cells_per_unit) + 2 * BORDER + 1;
         grid.stride[axis] = grid.count;
         grid.count *= model->grid[axis];
     }

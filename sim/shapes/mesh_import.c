@@ -63,7 +63,7 @@ static bool refuse(billow_error *error, const char *file, const char *fault)
     return fail(error, BILLOW_BAD_INPUT, "cannot use the mesh %s: %s", file, fault);
 }
 
-static bool no_memory(billow_error *error, const char *file)
+bool mesh_no_memory(billow_error *error, const char *file)
 {
     return fail(error, BILLOW_OUT_OF_MEMORY, "no memory for the mesh %s", file);
 }
@@ -89,7 +89,7 @@ static const struct aiScene *import(const char *file, const file_format *format,
         format->opens_others ? aiImportFile(file, 0)
                              : aiImportFileFromMemory(data, (unsigned)size, 0, format->suffix);
     if (!scene && strstr(aiGetErrorString(), "bad_alloc"))
-        no_memory(error, file);
+        mesh_no_memory(error, file);
     else if (!scene)
         fail(error, BILLOW_BAD_INPUT, "cannot use the mesh %s: it is damaged or cut short (%s)",
              file, aiGetErrorString());
@@ -272,7 +272,7 @@ static bool gather(mesh *model, const struct aiScene *scene, billow_up_axis up, 
         model->extent[axis] = (all.upper[axis] - all.lower[axis]) / (2 * all.longest_side);
     model->corners = all.corners = calloc(3 * (size_t)all.triangles, sizeof *all.corners);
     if (!all.corners)
-        return no_memory(error, file);
+        return mesh_no_memory(error, file);
     all.triangles = 0;
     gather_node(&all, scene->mRootNode, &to_z_up[up]);
     return true;
@@ -318,7 +318,7 @@ bool billow_mesh_describe(const billow_shape *shape, billow_mesh_info *info, bil
         return fail(error, BILLOW_BAD_INPUT, "the shape is not a valid mesh");
     mesh model = {0};
     bool ok = mesh_import(&model, shape, error) &&
-              (mesh_build_grid(&model) || no_memory(error, shape->file));
+              (mesh_build_grid(&model) || mesh_no_memory(error, shape->file));
     if (ok) {
         *info = (billow_mesh_info){.triangles = model.triangle_count, .solid = model.solid};
         uLong sum = crc32_z(0, (const Bytef *)&model.longest_side, sizeof model.longest_side);

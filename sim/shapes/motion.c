@@ -4,9 +4,8 @@
 #include <string.h>
 
 #include "scene/keys.h"
-#include "shapes/shapes.h"
 
-static const double radians_per_degree = 3.14159265358979323846 / 180;
+static const double radians_per_degree = M_PI / 180;
 
 double vector_length(const double vector[3])
 {

@@ -19,6 +19,9 @@ typedef struct pose {
 
 pose shape_pose(const billow_shape *shape, double time);
 
+/* Whether the shape moves or spins at any time. */
+bool shape_moves(const billow_shape *shape);
+
 /* Half the sides of the shape's box, along its own axes. For a mesh, whose file this does not read,
  * it is only an upper bound. */
 void shape_extent(const billow_shape *shape, double extent[3]);

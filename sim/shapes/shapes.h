@@ -5,6 +5,7 @@
 #include "billow/scene.h"
 #include "opencl/opencl.h"
 #include "shapes/dilution.h"
+#include "shapes/motion.h"
 
 /* Shapes are numbered with the obstacles first, then the emitters. */
 typedef struct shape_set shape_set;
@@ -35,8 +36,5 @@ shape_state shape_set_state(const shape_set *set, int index, double time);
 shape_state shape_set_exact_state(const shape_set *set, int index, double time);
 
 dilution shape_set_dilution(const shape_set *set, int index, double time, double cell_size);
-
-/* Whether the shape moves or spins at any time. */
-bool shape_moves(const billow_shape *shape);
 
 #endif
