@@ -79,8 +79,7 @@ static bool measure_body(trial *t, const body_case *c, body_run run, double valu
             follow_lift(&lift, time, up);
     }
     force_summary summary;
-    const bool ok =
-        t->error.status == BILLOW_OK && force_log_summarize(log, t->sim, 0, &summary, &t->error);
+    const bool ok = !trial_failed(t) && force_log_summarize(log, t->sim, 0, &summary, &t->error);
     force_log_destroy(log);
     if (!ok)
         return false;

@@ -25,7 +25,9 @@ typedef struct trial {
 
 #define PRINTF_LIKE(text) __attribute__((format(printf, text, (text) + 1)))
 
-/* --- Running --- */
+/* --- trial.c --- */
+
+bool trial_failed(const trial *t);
 
 /* Starts a built-in scene in place of the last. `settings` are KEY=VALUE, apart by spaces. */
 PRINTF_LIKE(3) bool trial_start(trial *t, const char *scene, const char *settings, ...);
@@ -38,7 +40,7 @@ void trial_run(trial *t, double time);
 double trial_time(const trial *t);
 double trial_length(const trial *t); /* s that the scene's frames last. */
 
-/* --- Fields --- */
+/* --- fields.c --- */
 
 /* Valid until that field is next read, or the next scene starts. */
 typedef struct field {
@@ -66,7 +68,7 @@ double field_sum(const trial *t, const field *f, formula *weight);
 /* The mean of |value - exact|. */
 double field_error(const trial *t, const field *f, formula *exact);
 
-/* --- The report --- */
+/* --- report.c --- */
 
 typedef enum comparison {
     RELATIVE, /* |measured / published - 1| <= bound. */

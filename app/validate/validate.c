@@ -113,7 +113,7 @@ static void run_with_curves(const validation_case *c, trial *t, const char *fold
     if (!t->curves || fclose(t->curves) != 0 || asprintf(&path, "%s/%s.csv", folder, c->name) < 0) {
         fail(&t->error, BILLOW_OUT_OF_MEMORY, "the host has no memory for the curves");
     } else {
-        if (t->error.status == BILLOW_OK)
+        if (!trial_failed(t))
             os_write_file(path, text, size, &t->error);
         free(path);
     }
@@ -139,7 +139,7 @@ static int run_cases(const options *given, billow_device *device)
         trial_stop(&t);
         passed += t.passed;
         missed += t.missed;
-        if (t.error.status == BILLOW_OK)
+        if (!trial_failed(&t))
             continue;
         if (report_failure(&t.error) == EXIT_BAD_INPUT)
             return EXIT_BAD_INPUT;
