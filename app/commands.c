@@ -143,7 +143,7 @@ void print_banner(billow_sim *sim)
     const billow_device_info *device = billow_device_describe(billow_sim_device(sim));
     billow_grid grid = billow_sim_grid(sim);
     printf("Device  %s (%s), %s solver\n", device->name, device->is_gpu ? "GPU" : "CPU",
-           billow_sim_solver(sim) == BILLOW_SEQUENTIAL ? "sequential" : "parallel");
+           solver_names[billow_sim_solver(sim)]);
     printf("Grid    %d x %d x %d cells of %.4g m\n", grid.cells[0], grid.cells[1], grid.cells[2],
            grid.cell_size);
     printf("Memory  %.1f MB of %.0f MB\n", 1e-6 * (double)billow_sim_memory(sim),

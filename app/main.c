@@ -88,15 +88,21 @@ static int print_commands(void)
     return EXIT_SUCCESS;
 }
 
+typedef struct parsing {
+    const command *row;
+    options *given;
+} parsing;
+
+/* Gives each of the command's groups the same `options` to fill in. */
 /* NOLINTNEXTLINE(readability-non-const-parameter): argp fixes the signature. */
 static error_t share_input(int key, char *text, struct argp_state *state)
 {
     (void)text;
     if (key != ARGP_KEY_INIT)
         return ARGP_ERR_UNKNOWN;
-    const command *row = ((void **)state->input)[0];
-    for (int i = 0; i < MOST_GROUPS && row->groups[i]; i++)
-        state->child_inputs[i] = ((void **)state->input)[1];
+    const parsing *input = state->input;
+    for (int i = 0; i < MOST_GROUPS && input->row->groups[i]; i++)
+        state->child_inputs[i] = input->given;
     return 0;
 }
 
@@ -114,7 +120,7 @@ static void parse(const command *row, int count, char **words, options *given)
     snprintf(title, sizeof title, "billow %s", row->name);
     words[0] = title;
     argp_err_exit_status = EXIT_BAD_INPUT;
-    argp_parse(&parser, count, words, ARGP_IN_ORDER, NULL, (void *[]){(void *)row, given});
+    argp_parse(&parser, count, words, ARGP_IN_ORDER, NULL, &(parsing){row, given});
     words[0] = first;
 }
 
@@ -174,8 +180,9 @@ static bool is_one_of(const char *word, const char *const *choices)
     return *choices != NULL;
 }
 
-static int start(int count, char **words)
+int main(int count, char **words)
 {
+    setvbuf(stdout, NULL, _IOLBF, 0); /* So that a job's log is in order and up to date. */
     billow_error why;
     if (count < 2)
         return viewer_can_open(&why) ? dispatch(count, words) : render_sample(words[0], &why);
@@ -186,10 +193,4 @@ static int start(int count, char **words)
     if (is_one_of(words[1], (const char *[]){"--version", "-V", NULL}))
         return printf("billow %s\n", billow_version()) < 0;
     return dispatch(count, words);
-}
-
-int main(int count, char **words)
-{
-    setvbuf(stdout, NULL, _IOLBF, 0); /* So that a job's log is in order and up to date. */
-    return start(count, words);
 }

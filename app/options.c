@@ -87,6 +87,8 @@ const char *parse_path(struct argp_state *state, const char *option, const char 
 
 /* --- Groups --- */
 
+const char *const solver_names[] = {"parallel", "sequential", NULL};
+
 enum {
     DEVICE = 256,
     THREADS,
@@ -105,7 +107,6 @@ enum {
 
 static error_t parse_device_option(int key, char *text, struct argp_state *state)
 {
-    static const char *const solvers[] = {"parallel", "sequential", NULL};
     options *given = state->input;
     switch (key) {
     case DEVICE:
@@ -115,7 +116,7 @@ static error_t parse_device_option(int key, char *text, struct argp_state *state
         given->threads = (int)parse_integer(state, "--threads", text, 1, 1 << 16);
         return 0;
     case SOLVER:
-        given->solver = (billow_solver)parse_choice(state, "--solver", text, solvers);
+        given->solver = (billow_solver)parse_choice(state, "--solver", text, solver_names);
         given->solver_given = true;
         return 0;
     case KERNELS:

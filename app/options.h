@@ -38,6 +38,9 @@ typedef struct options {
     void *own;
 } options;
 
+/* In the order of billow_solver, and then NULL. */
+extern const char *const solver_names[];
+
 /* Groups of options for a command's row. Each parser's input is the `options`. */
 extern const struct argp device_options; /* --device --threads --solver --kernels --profile */
 extern const struct argp scene_options;  /* SCENE --set --resolution --frames --resume */

@@ -10,10 +10,9 @@ void viewer_say(viewer *v, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(v->notice, sizeof v->notice, format, arguments);
+    vsnprintf(v->notice, sizeof v->notice, format, arguments);
     va_end(arguments);
     puts(v->notice);
-    (void)fflush(stdout);
     v->notice_until = os_seconds() + 4;
     v->screen.redraws = 2;
 }
@@ -45,6 +44,12 @@ void viewer_pause(viewer *v, bool paused)
     p->due = p->measured_since = os_seconds();
     p->simulated = p->frames = 0;
     v->screen.redraws = 2;
+}
+
+void viewer_step(viewer *v)
+{
+    viewer_pause(v, true);
+    v->playback.single_steps++;
 }
 
 static bool resize_quietly(viewer *v, int resolution)
@@ -95,8 +100,7 @@ int viewer_first_resolution(const viewer *v, const billow_scene *scene, billow_s
     if (solver == BILLOW_PARALLEL && !v->playback.tuning)
         return scene->domain.resolution;
 
-    /* Cells that one work-item, or else each compute unit, steps in a few hundredths of a second.
-     */
+    /* Cells that a work-item, or else each compute unit, steps in some hundredths of a second. */
     double cells = info->is_gpu ? 2500 : 30000;
     if (solver == BILLOW_PARALLEL)
         cells = 20000.0 * info->compute_units;
@@ -154,26 +158,4 @@ void viewer_reset(viewer *v)
     viewer_report(v, FLOW_TROUBLE, billow_sim_reset(v->sim, &error), &error);
     v->history = (history){0};
     viewer_refresh(v);
-}
-
-billow_shape *viewer_shape(const viewer *v, int index)
-{
-    billow_scene *scene = v->document.scene;
-    if (index < 0 || index >= scene->emitter_count + scene->obstacle_count)
-        return NULL;
-    return index < scene->emitter_count ? &scene->emitters[index].shape
-                                        : &scene->obstacles[index - scene->emitter_count].shape;
-}
-
-bool viewer_handle(const viewer *v, int index, vec3s *point, vec2s *at)
-{
-    double center[3];
-    billow_shape_center(viewer_shape(v, index), billow_sim_clock(v->sim).time, center);
-    camera view = screen_camera(v);
-    *point = vector_of(center);
-    int flat_axis = billow_sim_grid(v->sim).flat_axis;
-    if (flat_axis >= 0)
-        point->raw[flat_axis] = 0;
-    return v->screen.left > 0 && camera_project(&view, *point, at) && fabsf(at->x) < 1 &&
-           fabsf(at->y) < 1;
 }

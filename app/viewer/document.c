@@ -9,7 +9,7 @@
 static void copy_path(char to[BILLOW_PATH_SIZE], const char *from)
 {
     if (to != from)
-        (void)snprintf(to, BILLOW_PATH_SIZE, "%s", from);
+        snprintf(to, BILLOW_PATH_SIZE, "%s", from);
 }
 
 static void start_watching(watch *w, uint64_t stamp)
@@ -52,7 +52,7 @@ static void name_document(document *d, const char *path)
     if (d->file.applied)
         copy_path(d->save_path, d->path);
     else
-        (void)snprintf(d->save_path, sizeof d->save_path, "%s.yaml", d->scene->name);
+        snprintf(d->save_path, sizeof d->save_path, "%s.yaml", d->scene->name);
     d->unsaved = false;
 }
 
@@ -289,71 +289,4 @@ void document_answer(viewer *v, answer reply)
     } else if (reply == ANSWER_SAVE) {
         save_then(v, asked);
     }
-}
-
-/* Sizes a new shape to the domain, puts it `height` of the way up, and selects it. */
-static void place_shape(viewer *v, billow_shape *shape, double height, int index)
-{
-    const double *size = v->document.scene->domain.size;
-    double shortest = INFINITY;
-    for (int axis = 0; axis < 3; axis++) {
-        shape->center[axis] = size[axis] * (axis == 2 ? height : 0.5);
-        shortest = size[axis] > 0 ? fmin(shortest, size[axis]) : shortest;
-    }
-    shape->radius = 0.1 * shortest;
-    shape->tube_radius = 0.03 * shortest;
-    shape->height = shape->size[0] = shape->size[1] = shape->size[2] = 0.35 * shortest;
-    v->pointer.shape = index;
-    document_edited(v, true);
-}
-
-void document_add_emitter(viewer *v)
-{
-    billow_error error;
-    billow_scene *scene = v->document.scene;
-    billow_emitter *emitter = billow_scene_add_emitter(scene, &error);
-    if (!emitter) {
-        viewer_say(v, "%s", error.message);
-        return;
-    }
-    emitter->density = 1;
-    emitter->temperature = scene->fluid.temperature + 100;
-    place_shape(v, &emitter->shape, 0.25, scene->emitter_count - 1);
-    viewer_say(v, "Added an emitter");
-}
-
-void document_add_obstacle(viewer *v, const char *file)
-{
-    billow_error error;
-    billow_scene *scene = v->document.scene;
-    billow_obstacle wanted = billow_obstacle_defaults(), *obstacle = NULL;
-    billow_mesh_info mesh;
-    if (file) {
-        wanted.shape.type = BILLOW_MESH;
-        copy_path(wanted.shape.file, file);
-    }
-    if (!file || billow_mesh_describe(&wanted.shape, &mesh, &error))
-        obstacle = billow_scene_add_obstacle(scene, &error);
-    if (!obstacle) {
-        viewer_say(v, "%s", error.message);
-        return;
-    }
-    *obstacle = wanted;
-    place_shape(v, &obstacle->shape, 0.5, scene->emitter_count + scene->obstacle_count - 1);
-    viewer_say(v, "Added %s", file ? file : "an obstacle");
-}
-
-void document_remove_shape(viewer *v, int index)
-{
-    billow_scene *scene = v->document.scene;
-    if (!viewer_shape(v, index))
-        return;
-    bool is_emitter = index < scene->emitter_count;
-    if (is_emitter)
-        billow_scene_remove_emitter(scene, index);
-    else
-        billow_scene_remove_obstacle(scene, index - scene->emitter_count);
-    v->pointer.shape = -1;
-    document_edited(v, true);
-    viewer_say(v, "Removed an %s", is_emitter ? "emitter" : "obstacle");
 }

@@ -31,8 +31,7 @@ bool gui_is_busy(void);
 
 void gui_begin_sidebar(const char *name, float width);
 
-/* Fitted to its contents. The point at (pivot_x, pivot_y), in shares of its size, lies at (x, y).
- */
+/* Fitted to its contents. Its point (pivot_x, pivot_y), in shares of its size, lies at (x, y). */
 void gui_begin_card(const char *name, float x, float y, float pivot_x, float pivot_y,
                     bool takes_input);
 void gui_end_window(void);

@@ -44,8 +44,8 @@ static void explain(const billow_key *key)
 {
     char hint[512];
     bool has_unit = key->unit && *key->unit;
-    (void)snprintf(hint, sizeof hint, "%s%s%s", key->help, has_unit ? "\nUnit: " : "",
-                   has_unit ? key->unit : "");
+    snprintf(hint, sizeof hint, "%s%s%s", key->help, has_unit ? "\nUnit: " : "",
+             has_unit ? key->unit : "");
     gui_hint(hint);
 }
 
@@ -54,9 +54,9 @@ static void add_item(viewer *v, const billow_key *list, void *owner)
     const void *items = billow_key_value(list, owner);
     billow_error error;
     if (items == &v->document.scene->emitters)
-        document_add_emitter(v);
+        viewer_add_emitter(v);
     else if (items == &v->document.scene->obstacles)
-        document_add_obstacle(v, NULL);
+        viewer_add_obstacle(v, NULL);
     else if (!billow_list_add(list, owner, &error))
         viewer_say(v, "%s", error.message);
 }
@@ -70,8 +70,8 @@ static bool edit_list(viewer *v, const billow_key *list, void *owner)
         void *item = billow_list_item(list, owner, i);
         char label[BILLOW_NAME_SIZE + 16];
         bool named = list->keys[0].type == BILLOW_KEY_NAME;
-        (void)snprintf(label, sizeof label, "%d %s", i,
-                       named ? (char *)billow_key_value(list->keys, item) : "");
+        snprintf(label, sizeof label, "%d %s", i,
+                 named ? (char *)billow_key_value(list->keys, item) : "");
         if (!gui_node(label, i))
             continue;
         changed |= edit_table(v, list->keys, item);

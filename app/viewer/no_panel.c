@@ -16,9 +16,8 @@ void panel_close(viewer *v)
     (void)v;
 }
 
-float panel_width(const viewer *v)
+float panel_width(void)
 {
-    (void)v;
     return 0;
 }
 

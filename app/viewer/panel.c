@@ -43,9 +43,8 @@ void panel_close(viewer *v)
     free(v->panel);
 }
 
-float panel_width(const viewer *v)
+float panel_width(void)
 {
-    (void)v;
     return 26 * gui_unit();
 }
 
@@ -69,7 +68,7 @@ __attribute__((format(printf, 1, 2))) static void show(const char *format, ...)
     char text[256];
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(text, sizeof text, format, arguments);
+    vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
     gui_text(text);
 }
@@ -80,10 +79,8 @@ static void draw_buttons(viewer *v)
     if (gui_button(p->paused ? "Play " : "Pause"))
         viewer_pause(v, !p->paused);
     gui_beside(0);
-    if (gui_button("Step")) {
-        viewer_pause(v, true);
-        p->single_steps++;
-    }
+    if (gui_button("Step"))
+        viewer_step(v);
     gui_beside(0);
     if (gui_button("Reset"))
         viewer_reset(v);
@@ -97,14 +94,13 @@ static void draw_buttons(viewer *v)
 
 static void draw_controls(viewer *v)
 {
-    static const char *const solvers[] = {"parallel", "sequential", NULL};
     struct panel *panel = v->panel;
     playback *p = &v->playback;
     int scene = -1, solver = (int)billow_sim_solver(v->sim);
     if (gui_choice("scene", &scene, panel->builtin_names, v->document.scene->name))
         document_open(v, panel->builtin_names[scene]);
     gui_text_field("save as", v->document.save_path, sizeof v->document.save_path);
-    if (gui_choice("solver##run", &solver, solvers, NULL))
+    if (gui_choice("solver##run", &solver, solver_names, NULL))
         viewer_set_solver(v, (billow_solver)solver);
 
     int running = billow_sim_scene(v->sim)->domain.resolution;
@@ -131,7 +127,7 @@ static void plot(const char *name, const char *unit, const series *s)
 {
     char caption[128];
     float latest = s->values[(s->next + HISTORY_LENGTH - 1) % HISTORY_LENGTH];
-    (void)snprintf(caption, sizeof caption, "%s %.3g %s", name, latest, unit);
+    snprintf(caption, sizeof caption, "%s %.3g %s", name, latest, unit);
     gui_plot(caption, s->values, HISTORY_LENGTH, s->next);
 }
 
@@ -146,7 +142,7 @@ static void draw_plots(const viewer *v)
     for (int i = 0; i < scene->obstacle_count && i < PLOTTED_OBSTACLES; i++)
         for (int axis = 0; axis < 3 && scene->obstacles[i].name[0]; axis++) {
             char name[BILLOW_NAME_SIZE + 8];
-            (void)snprintf(name, sizeof name, "%s f%c", scene->obstacles[i].name, "xyz"[axis]);
+            snprintf(name, sizeof name, "%s f%c", scene->obstacles[i].name, "xyz"[axis]);
             if (axis != flat_axis)
                 plot(name, flat_axis < 0 ? "N" : "N/m", &v->history.forces[i][axis]);
         }
@@ -182,7 +178,7 @@ void panel_draw(viewer *v)
 {
     gui_begin_frame();
     if (v->screen.show_panel) {
-        gui_begin_sidebar("panel", panel_width(v));
+        gui_begin_sidebar("panel", panel_width());
         draw_buttons(v);
         draw_controls(v);
         key_editor_draw(v);

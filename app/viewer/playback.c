@@ -61,12 +61,11 @@ bool playback_advance(viewer *v)
     if (!p->single_steps && (p->paused || start < p->due))
         return false;
 
-    /* A frame that runs long is cut short, so a slow device plays in slow motion and still answers.
-     */
+    /* A long frame is cut short, so a slow device plays in slow motion and still answers. */
     double rate = p->tuner.target_fps;
     double goal = p->unhurried ? (floor(before * rate + 1e-6) + 1) / rate : INFINITY;
     billow_error error;
-    input_stir(v, 1 / rate);
+    pointer_stir(v, 1 / rate);
     bool stepped = step_until(v, goal, start + (p->unhurried ? 1.5 : 1) / rate, &error);
     p->single_steps -= p->single_steps > 0;
     if (!viewer_report(v, FLOW_TROUBLE, stepped, &error)) {

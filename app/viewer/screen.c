@@ -41,7 +41,7 @@ static void measure(viewer *v, bool with_panel)
     glfwGetWindowSize(v->window, &window_width, NULL);
     if (width == 0 || height == 0 || window_width == 0)
         return;
-    int left = with_panel ? (int)(panel_width(v) * (float)width / (float)window_width) : 0;
+    int left = with_panel ? (int)(panel_width() * (float)width / (float)window_width) : 0;
     left = left < width - 64 ? left : 0;
     if (width != s->width || height != s->height)
         s->timed_swaps = 0;
@@ -97,15 +97,14 @@ static void update_title(viewer *v)
     const playback *p = &v->playback;
     char pace[64] = "paused", title[sizeof v->screen.title];
     if (!p->paused && p->fps > 0 && p->speed < 0.85)
-        (void)snprintf(pace, sizeof pace, "%.0f fps, slow motion (%.2gx)", p->fps, p->speed);
+        snprintf(pace, sizeof pace, "%.0f fps, slow motion (%.2gx)", p->fps, p->speed);
     else if (!p->paused)
-        (void)snprintf(pace, sizeof pace, "%.0f fps", p->fps);
+        snprintf(pace, sizeof pace, "%.0f fps", p->fps);
     billow_grid grid = billow_sim_grid(v->sim);
-    (void)snprintf(title, sizeof title, "billow: %s%s | %d x %d x %d | %s | %.*f s | %s",
-                   v->document.scene->name, v->document.unsaved ? "*" : "", grid.cells[0],
-                   grid.cells[1], grid.cells[2],
-                   billow_sim_solver(v->sim) == BILLOW_PARALLEL ? "parallel" : "sequential",
-                   p->paused ? 3 : 1, billow_sim_clock(v->sim).time, pace);
+    snprintf(title, sizeof title, "billow: %s%s | %d x %d x %d | %s | %.*f s | %s",
+             v->document.scene->name, v->document.unsaved ? "*" : "", grid.cells[0], grid.cells[1],
+             grid.cells[2], solver_names[billow_sim_solver(v->sim)], p->paused ? 3 : 1,
+             billow_sim_clock(v->sim).time, pace);
     if (strcmp(title, v->screen.title) != 0) {
         memcpy(v->screen.title, title, sizeof title);
         glfwSetWindowTitle(v->window, title);
@@ -175,7 +174,7 @@ bool screen_save(viewer *v, const char *path, bool with_panel, billow_error *err
 {
     char free_name[BILLOW_NAME_SIZE + 32];
     for (int number = 1; !path; number++) {
-        (void)snprintf(free_name, sizeof free_name, "%s-%03d.png", v->document.scene->name, number);
+        snprintf(free_name, sizeof free_name, "%s-%03d.png", v->document.scene->name, number);
         path = os_file_stamp(free_name) ? NULL : free_name;
     }
     screen *s = &v->screen;

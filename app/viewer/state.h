@@ -120,8 +120,7 @@ typedef struct viewer {
 /* Tells the user, on the terminal and for a few seconds in the window. */
 __attribute__((format(printf, 2, 3))) void viewer_say(viewer *v, const char *format, ...);
 
-/* Shows `error` if `worked` is false, else takes that kind of trouble off show. Returns `worked`.
- */
+/* Shows `error` unless it `worked`, which takes such trouble off show. Returns `worked`. */
 bool viewer_report(viewer *v, trouble kind, bool worked, const billow_error *error);
 
 /* Asks for a new picture. */
@@ -134,14 +133,11 @@ void viewer_set_tuning(viewer *v, bool tuning);
 void viewer_reset(viewer *v);
 void viewer_pause(viewer *v, bool paused);
 
+/* Pauses, and asks for one step. */
+void viewer_step(viewer *v);
+
 /* The resolution at which to start `scene`: its own, unless the tuner or the solver needs less. */
 int viewer_first_resolution(const viewer *v, const billow_scene *scene, billow_solver solver);
-
-/* The edited scene's emitters, then its obstacles. NULL past the last. */
-billow_shape *viewer_shape(const viewer *v, int index);
-
-/* Where the shape's handle appears in the picture. False if it does not. */
-bool viewer_handle(const viewer *v, int index, vec3s *point, vec2s *at);
 
 /* --- document.c --- */
 
@@ -157,10 +153,18 @@ void document_save(viewer *v);
 void document_quit(viewer *v);
 void document_answer(viewer *v, answer reply);
 
+/* --- shapes.c --- */
+
+/* The edited scene's emitters, then its obstacles. NULL past the last. */
+billow_shape *viewer_shape(const viewer *v, int index);
+
+/* Where the shape's handle appears in the picture. False if it does not. */
+bool viewer_handle(const viewer *v, int index, vec3s *point, vec2s *at);
+
 /* Adds a ball, or the mesh in `file`, in the middle of the domain. */
-void document_add_obstacle(viewer *v, const char *file);
-void document_add_emitter(viewer *v);
-void document_remove_shape(viewer *v, int index);
+void viewer_add_obstacle(viewer *v, const char *file);
+void viewer_add_emitter(viewer *v);
+void viewer_remove_shape(viewer *v, int index);
 
 /* --- playback.c --- */
 
@@ -177,11 +181,18 @@ void playback_finish_frame(viewer *v);
 
 void input_listen(viewer *v);
 
-/* Adds a puff where the pointer stirs, for a frame of `seconds`. */
-void input_stir(viewer *v, double seconds);
+/* The window's viewer, set to redraw: input of any kind may change what the panel shows. */
+viewer *input_woken(GLFWwindow *window);
 
 /* Pairs of a control and what it does, ending with NULL. */
 extern const char *const input_help[][2];
+
+/* --- pointer.c --- */
+
+void pointer_listen(viewer *v);
+
+/* Adds a puff where the pointer stirs, for a frame of `seconds`. */
+void pointer_stir(viewer *v, double seconds);
 
 /* --- screen.c --- */
 
@@ -200,7 +211,7 @@ bool panel_open(viewer *v, billow_error *error);
 void panel_close(viewer *v);
 
 /* In the window's coordinates, which at high DPI are not pixels. */
-float panel_width(const viewer *v);
+float panel_width(void);
 
 /* Draws it, and all else that lies over the picture. */
 void panel_draw(viewer *v);

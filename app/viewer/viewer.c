@@ -93,10 +93,9 @@ static bool start_flow(viewer *v, billow_error *error)
 static bool check_screenshot(const char *path, billow_error *error)
 {
     os_draft draft;
-    if (path && !os_draft_begin(&draft, path, error))
+    if (!os_draft_begin(&draft, path, error))
         return false;
-    if (path)
-        os_draft_discard(&draft);
+    os_draft_discard(&draft);
     return true;
 }
 
@@ -104,7 +103,8 @@ static bool start(viewer *v, billow_error *error)
 {
     bool shared = false;
     billow_error why;
-    if (!document_load(v, error) || !check_screenshot(v->given->screenshot, error))
+    const char *screenshot = v->given->screenshot;
+    if (!document_load(v, error) || (screenshot && !check_screenshot(screenshot, error)))
         return false;
     v->window = open_window(v->given->width, v->given->height, error);
     if (!v->window || !open_for_display(v, &shared, &why, error) || !start_flow(v, error))
@@ -151,6 +151,18 @@ static bool reached_last_frame(const viewer *v)
 }
 
 /* With --frames there may be nobody to see trouble in the window, so it ends the run. */
+static bool may_go_on(const viewer *v, billow_error *error)
+{
+    bool unattended = v->given->frames >= 0 && !v->document.unsaved;
+    for (trouble kind = FLOW_TROUBLE; unattended && kind <= PICTURE_TROUBLE; kind++) {
+        if (v->troubles[kind].status != BILLOW_OK) {
+            *error = v->troubles[kind];
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool run(viewer *v, billow_error *error)
 {
     bool ended = false;
@@ -166,12 +178,8 @@ static bool run(viewer *v, billow_error *error)
         screen_update(v);
         if (stepped)
             playback_finish_frame(v);
-        for (trouble kind = FLOW_TROUBLE; kind <= PICTURE_TROUBLE && v->given->frames >= 0; kind++)
-            if (v->troubles[kind].status != BILLOW_OK) {
-                *error = v->troubles[kind];
-                if (!v->document.unsaved)
-                    return false;
-            }
+        if (!may_go_on(v, error))
+            return false;
     }
     if (v->given->profile)
         print_profile(v->sim);
