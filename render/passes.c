@@ -12,7 +12,7 @@ static pass_program *build(const pass_set *passes)
     for (size_t i = 0; i < sizeof defines / sizeof *defines; i++) {
         size_t used = strlen(options);
         if (passes->variant & (1U << i))
-            (void)snprintf(options + used, sizeof options - used, " -D%s", defines[i]);
+            snprintf(options + used, sizeof options - used, " -D%s", defines[i]);
     }
     ocl_source source = {"render/raycast.cl", options, passes->directory};
     cl_program program = ocl_program_build(passes->queue, &source);

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <png.h>
 #include <string.h>
+#include <zlib.h>
 
 #include "base/fail.h"
 #include "base/os.h"
@@ -18,11 +19,10 @@ static bool encode(png_structp png, png_infop info, FILE *stream, const picture 
     if (setjmp(png_jmpbuf(png)))
         return false;
     png_init_io(png, stream);
-    /* Smoke is smooth: one filter and run lengths pack it nearly as well as a search, far faster.
-     */
+    /* Smoke is smooth, so one filter and run lengths pack it nearly as well as a slow search. */
     png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_UP);
     png_set_compression_level(png, 1);
-    png_set_compression_strategy(png, 3 /* Z_RLE */);
+    png_set_compression_strategy(png, Z_RLE);
     png_set_IHDR(png, info, (png_uint_32)image->width, (png_uint_32)image->height, 8,
                  image->has_alpha ? PNG_COLOR_TYPE_RGBA : PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE,
                  PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);

@@ -29,7 +29,10 @@ static float level_under(double tally, const float *samples, size_t count, float
 {
     for (int halving = 0; halving < 14; halving++) {
         float middle = (low + high) / 2;
-        *(tally_above(samples, count, middle, summed) > tally ? &low : &high) = middle;
+        if (tally_above(samples, count, middle, summed) > tally)
+            low = middle;
+        else
+            high = middle;
     }
     return high;
 }

@@ -5,8 +5,7 @@
 
 #include "render.h"
 
-/* The legend of a quantity. Its range is the look's, or else round numbers that span the samples.
- */
+/* A quantity's legend. Its range is the look's, or else round numbers that span the samples. */
 render_legend range_legend(const billow_look *look, billow_quantity quantity, float *samples,
                            size_t count);
 

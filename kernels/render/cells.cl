@@ -51,8 +51,8 @@ float3 velocity_slope(constant frame *f, int3 cell, int3 axis, FLOW_PARAMETERS)
     return (cell_velocity(f, after, FLOW) - cell_velocity(f, before, FLOW)) / distance;
 }
 
-/* The vorticity, and in w the Q-criterion (|rotation|^2 - |strain|^2) / 2 = -du_i/dx_j du_j/dx_i /
- * 2, which is positive where the flow turns more than it stretches. */
+/* The vorticity, and in w the Q-criterion, which is positive where the flow turns more than it
+ * stretches: (|rotation|^2 - |strain|^2) / 2 = -du_i/dx_j du_j/dx_i / 2. */
 float4 cell_swirl(constant frame *f, int3 cell, FLOW_PARAMETERS)
 {
     float3 dx = velocity_slope(f, cell, (int3)(1, 0, 0), FLOW);

@@ -195,7 +195,6 @@ kernel void light_smoke(constant frame *f, SOLID_PARAMETERS, volume_in coarse,
 float3 surface_light(constant frame *f, SOLID_PARAMETERS, volume_in coarse,
                      global const lamp_list *lamps, float3 point, float3 normal, int sun_rays)
 {
-
     ray to_sun = {point + 1e-3f * f->length * normal, f->to_sun};
     float sun = MOST(inner(normal, f->to_sun), 0.0f);
     if (sun > 0) {

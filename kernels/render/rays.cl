@@ -70,8 +70,7 @@ float3 tone_map(constant frame *f, float3 radiance)
     return 1 - native_exp(-f->exposure * radiance);
 }
 
-/* The curve 1.055 x^(1/2.4) - 0.055 is a cubic in the fourth root of x, within a tenth of a level.
- */
+/* 1.055 x^(1/2.4) - 0.055 is a cubic in the fourth root of x, to within a tenth of a level. */
 float3 to_srgb(float3 linear)
 {
     float3 root = native_sqrt(native_sqrt(linear));
@@ -85,8 +84,7 @@ void put_pixel(constant frame *f, global uchar4 *pixels, int x, int y, float3 li
     float rounding = 0.5f;
     if (f->alpha == OPAQUE) {
         opacity = 1;
-        rounding =
-            0.01f + 0.98f * pixel_noise(y, x); /* Dither hides the bands of a dim backdrop. */
+        rounding = 0.01f + 0.98f * pixel_noise(y, x); /* Dither hides a dim backdrop's bands. */
     } else if (f->alpha == STRAIGHT) {
         opacity = MOST(MOST(light.x, light.y), MOST(light.z, opacity));
         light = opacity > 0.5f / 255 ? light / opacity : (float3)(0);

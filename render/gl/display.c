@@ -21,8 +21,7 @@ struct display {
 static void attach_shader(GLuint program, GLenum stage, const char *name)
 {
     char path[64];
-    (void)snprintf(path, sizeof path, "shaders/%s.%s", name,
-                   stage == GL_VERTEX_SHADER ? "vert" : "frag");
+    snprintf(path, sizeof path, "shaders/%s.%s", name, stage == GL_VERTEX_SHADER ? "vert" : "frag");
     GLuint shader = glCreateShader(stage);
     glShaderSource(shader, 1, &embedded_find(embedded_assets, path)->data, NULL);
     glCompileShader(shader);

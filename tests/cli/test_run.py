@@ -54,8 +54,8 @@ class Commands(Case):
         checkout = pathlib.Path(__file__).resolve().parents[2]
         if not (checkout / "docs").exists():
             self.skipTest("the checkout is elsewhere")
-        options = set(re.findall(r"^ +(--[a-z-]+)", self.billow("run --help"), re.M)) - {"--usage"}
-        options |= set(re.findall(r"^ +(--[a-z-]+)", self.billow("view --help"), re.M)) - {"--usage"}
+        helps = self.billow("run --help") + self.billow("view --help")
+        options = set(re.findall(r"^ +(--[a-z-]+)", helps, re.M)) - {"--usage"}
         self.assertGreater(len(options), 30)
         for page in ["docs/command-line.md", "app/billow.1"]:
             text = (checkout / page).read_text().replace("\\-", "-")

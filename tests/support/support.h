@@ -32,8 +32,7 @@ const char *test_program(void);
 /* A file in the checkout: $BILLOW_CHECKOUT, or else the one that this was built from. */
 const char *test_checkout(const char *name);
 
-/* A file in ../shared, beside the checkout, or in $BILLOW_SHARED. Skips the test if it is absent.
- */
+/* A file in $BILLOW_SHARED, or else the checkout's ../shared. Skips the test if it is absent. */
 const char *test_shared(const char *name);
 
 /* Lets the process take only this many more bytes. */

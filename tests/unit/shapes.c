@@ -3,11 +3,10 @@
 #include <stdlib.h>
 
 #include "base/embedded.h"
-
 #include "shapes/shapes.h"
 #include "support/support.h"
 
-static const double pi = 3.14159265358979323846;
+static const double pi = M_PI;
 
 static const char ask_source[] =
     "#include \"shapes.cl\"\n"
