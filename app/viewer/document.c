@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/os.h"
+#include "scene/words.h"
 #include "state.h"
 
 static void copy_path(char to[BILLOW_PATH_SIZE], const char *from)
@@ -45,10 +46,23 @@ static void note_file_values(document *d, const billow_scene *scene)
     d->file_resolution = scene->domain.resolution;
 }
 
+static void note_name(document *d)
+{
+    char stem[BILLOW_NAME_SIZE];
+    copy_stem(stem, d->path);
+    d->has_own_name = *d->path && strcmp(stem, d->scene->name) != 0;
+}
+
+/* A folder of a built-in scene's name, such as its output, is not its file. */
+static uint64_t file_stamp(const document *d)
+{
+    return os_kind_of(d->path) == OS_FILE ? os_file_stamp(d->path) : 0;
+}
+
 static void name_document(document *d, const char *path)
 {
     copy_path(d->path, path);
-    start_watching(&d->file, os_file_stamp(d->path));
+    start_watching(&d->file, file_stamp(d));
     if (d->file.applied)
         copy_path(d->save_path, d->path);
     else
@@ -65,6 +79,7 @@ bool document_load(viewer *v, billow_error *error)
         return false;
     note_file_values(d, d->scene);
     name_document(d, v->given->scene ? v->given->scene : "");
+    note_name(d);
     if (v->given->kernel_directory)
         start_watching(&d->kernels, os_folder_stamp(v->given->kernel_directory));
     return true;
@@ -137,6 +152,7 @@ static void open_now(viewer *v)
         return;
     note_file_values(d, &as_filed);
     name_document(d, d->to_open);
+    note_name(d);
     d->source = plain_source(v, d->path);
     v->playback.parallel_resolution = parallel_resolution;
     viewer_reset(v);
@@ -166,6 +182,7 @@ static void reload_now(viewer *v)
     if (!replace_scene(v, scene))
         return;
     note_file_values(d, &as_filed);
+    note_name(d);
     viewer_set_tuning(v, v->playback.tuning && !resized);
     viewer_say(v, "Reloaded %s", d->path);
 }
@@ -218,7 +235,7 @@ void document_update(viewer *v)
     if (os_seconds() < d->next_look)
         return;
     d->next_look = os_seconds() + seconds_between_looks;
-    if (d->asked == NO_QUESTION && has_changed(&d->file, os_file_stamp(d->path))) {
+    if (d->asked == NO_QUESTION && has_changed(&d->file, file_stamp(d))) {
         d->replaceable[0] = '\0';
         ask_if_unsaved(v, ASK_RELOAD);
     }
@@ -240,9 +257,10 @@ void document_quit(viewer *v)
 
 static bool write_scene(const document *d, billow_error *error)
 {
-    billow_scene nameless = *d->scene; /* The file's name will name it. */
-    nameless.name[0] = '\0';
-    char *text = billow_scene_check(d->scene, error) ? billow_scene_format(&nameless, error) : NULL;
+    billow_scene saved = *d->scene;
+    if (!d->has_own_name)
+        saved.name[0] = '\0'; /* The file's name will name it. */
+    char *text = billow_scene_format(&saved, error);
     bool written = text && os_write_file(d->save_path, text, strlen(text), error);
     free(text);
     return written;

@@ -34,6 +34,7 @@ typedef enum answer { ANSWER_SAVE, ANSWER_DISCARD, ANSWER_CANCEL } answer;
 typedef struct document {
     billow_scene *scene; /* It may be wrong for a while; the simulation keeps the last good one. */
     bool unapplied, unsaved;
+    bool has_own_name;           /* Its file gave it a `name`, in place of the file's own. */
     options source;              /* The command line, less what no longer applies. */
     char path[BILLOW_PATH_SIZE]; /* Or the name of a built-in scene. */
     char save_path[BILLOW_PATH_SIZE];

@@ -6,22 +6,6 @@
 #include "scene/source.h"
 #include "scene/words.h"
 
-/* A file's name without its folder and suffix, cut to fit between characters. */
-static void copy_stem(char name[BILLOW_NAME_SIZE], const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    const char *start = slash ? slash + 1 : path;
-    const char *dot = strrchr(start, '.');
-    size_t length = dot && dot > start ? (size_t)(dot - start) : strlen(start);
-    if (length >= BILLOW_NAME_SIZE) {
-        length = BILLOW_NAME_SIZE - 1;
-        while (length > 0 && (start[length] & 0xc0) == 0x80)
-            length--;
-    }
-    memcpy(name, start, length);
-    name[length] = '\0';
-}
-
 bool billow_scene_builtin(int index, billow_builtin *builtin)
 {
     static const char folder[] = "scenes/";

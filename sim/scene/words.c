@@ -128,6 +128,21 @@ void suggestion_offer(suggestion *hint, const char *valid)
     append(hint->all, sizeof hint->all, "%s%s", *hint->all ? ", " : "", valid);
 }
 
+void copy_stem(char name[BILLOW_NAME_SIZE], const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    const char *start = slash ? slash + 1 : path;
+    const char *dot = strrchr(start, '.');
+    size_t length = dot && dot > start ? (size_t)(dot - start) : strlen(start);
+    if (length >= BILLOW_NAME_SIZE) {
+        length = BILLOW_NAME_SIZE - 1;
+        while (length > 0 && (start[length] & 0xc0) == 0x80)
+            length--;
+    }
+    memcpy(name, start, length);
+    name[length] = '\0';
+}
+
 void append(char *text, size_t size, const char *format, ...)
 {
     size_t length = strlen(text);

@@ -2,8 +2,7 @@
 #ifndef WORDS_H
 #define WORDS_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "billow/scene.h"
 
 /* Takes decimal notation with an optional exponent, and "forever" or ".inf" for infinity. */
 bool number_parse(const char *text, double *value);
@@ -30,6 +29,9 @@ typedef struct suggestion {
 } suggestion;
 
 void suggestion_offer(suggestion *hint, const char *valid);
+
+/* A file's name without its folder and suffix, cut to fit between characters. */
+void copy_stem(char name[BILLOW_NAME_SIZE], const char *path);
 
 /* Adds to the end of a string, and cuts off what does not fit. */
 __attribute__((format(printf, 3, 4))) void append(char *text, size_t size, const char *format, ...);

@@ -187,6 +187,26 @@ Test(viewer, a_saved_scene_applies_and_a_broken_one_does_no_harm)
     cr_assert_eq(title_time(expect_title("paused")), time);
 }
 
+Test(viewer, saving_keeps_a_name_that_the_file_gave)
+{
+    test_write("smoke.yaml", PLUME "name: shot10\n");
+    window_open("smoke.yaml");
+    press("ctrl+s");
+    expect_output("Replace smoke.yaml?");
+    press("y");
+    expect_output("Saved smoke.yaml");
+    assert_contains(test_read(test_path("smoke.yaml"), NULL), "name: shot10");
+}
+
+Test(viewer, a_built_in_scene_is_saved_beside_a_folder_of_its_name)
+{
+    test_write("bench-plume/output", "");
+    window_open("bench-plume --resolution 16");
+    press("ctrl+s");
+    assert_contains(expect_output("bench-plume"), ".yaml");
+    cr_assert_null(strstr(test_read(test_path("bench-plume.yaml"), NULL), "name:"));
+}
+
 Test(viewer, a_saved_kernel_is_rebuilt_and_a_broken_one_does_no_harm)
 {
     for (const embedded_file *file = embedded_kernels; file->name; file++)
