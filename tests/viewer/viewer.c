@@ -230,7 +230,9 @@ Test(viewer, a_saved_kernel_is_rebuilt_and_a_broken_one_does_no_harm)
 
 Test(viewer, the_tuner_resizes_until_the_user_does)
 {
-    test_write("smoke.yaml", "emitters: [{center: [0.5, 0.5, 0.2], density: 1, temperature: 400}]");
+    /* In a tall box, even one core starts above the least resolution that the tuner picks. */
+    test_write("smoke.yaml", "domain: {size: [1, 1, 2.5]}\n"
+                             "emitters: [{center: [0.5, 0.5, 0.2], density: 1, temperature: 400}]");
     window_open("smoke.yaml --target-fps 1000");
     expect_output("Tuned to");
     press("minus");
