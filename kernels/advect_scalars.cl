@@ -237,8 +237,9 @@ INLINE void conclude_gain(const task *t, const tally *total)
 INLINE void restore_mass(const task *t, cell c, tally *total)
 {
     const float factor = t->f.control->restoring[t->pass.with.restore.amount];
-    if (factor != 1.0f)
-        t->f.output[c.index] *= factor;
+    const float amount = factor != 1.0f ? t->f.output[c.index] : 0.0f;
+    if (amount != 0.0f)
+        t->f.output[c.index] = factor * amount;
 }
 
 #endif

@@ -8,7 +8,8 @@
 INLINE float chebyshev(const task *t, float rhs, float current, global const float *next,
                        float imbalance, float diagonal)
 {
-    const float before = t->pass.with.diffuse.iteration < 2 ? rhs : *next;
+    const int base = t->pass.with.diffuse.base;
+    const float before = base == BASE_CURRENT ? current : base == BASE_RHS ? rhs : *next;
     return blend(before, current + imbalance * reciprocal(diagonal), t->pass.with.diffuse.omega);
 }
 

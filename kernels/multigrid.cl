@@ -9,19 +9,29 @@
 
 #include "grid.cl"
 
-/* The two sweeps' weights are Chebyshev's for the upper part of the spectrum. In 3D, that part is
- * narrowed to 0.43 to 1.88, which takes the fewest iterations. */
-#define LONG_SWEEP (DIMENSIONS == 3 ? 1.56f : 1.390f)
-#define SHORT_SWEEP (DIMENSIONS == 3 ? 0.6f : 0.562f)
-
 enum { FINEST, COARSE };
 
-/* `leak` ties the cell to the zero pressure at open sides, half a cell away. */
+/* A face of the finest level weighs 1 unless it is among `barriers`. The other levels are
+ * `weighted`, and keep their ghosts finite. `leak` ties the cell to the zero pressure at open
+ * sides, half a cell away. A dead cell's diagonal is 0, and so is the inverse. */
 typedef struct stencil {
-    float weight[3][2], leak, diagonal;
+    int weighted, barriers;
+    float weight[3][2], leak, diagonal, inverse;
 } stencil;
 
-/* The coarse levels store the weight of each low face, and then the leak. */
+INLINE bool is_open(const stencil *s, int axis, int high)
+{
+    return !(s->barriers & face_bit(axis, high));
+}
+
+INLINE float inverse_of(float diagonal)
+{
+    return only_if(diagonal > 0.0f, reciprocal(diagonal));
+}
+
+/* The coarse levels store the weight of each low face, then the leak, then 1 over the diagonal. */
+enum { LEAK_PLANE = 3, INVERSE_PLANE };
+
 INLINE global float *weight_plane(const task *t, int plane)
 {
     return t->f.weights + (size_t)plane * t->world.coarse_size;
@@ -31,20 +41,30 @@ INLINE global float *weight_plane(const task *t, int plane)
  */
 enum { DIAGONAL_SHIFT = 6, LEAK_SHIFT = 10 };
 
+INLINE int packed(int barriers, int outlets)
+{
+    const int leak = 2 * popcount(outlets), diagonal = popcount(LIVE_FACES & ~barriers) + leak;
+    return barriers | diagonal << DIAGONAL_SHIFT | leak << LEAK_SHIFT;
+}
+
 INLINE int links_of(const task *t, cell c)
 {
-    const int barriers = barriers_of(t, c), leak = 2 * popcount(outlets_of(t, c));
-    const int diagonal = popcount(LIVE_FACES & ~barriers) + leak;
-    return barriers | diagonal << DIAGONAL_SHIFT | leak << LEAK_SHIFT;
+    return packed(barriers_of(t, c), outlets_of(t, c));
 }
 
 INLINE stencil unpacked(int links)
 {
-    stencil s = {{{0.0f}}, links >> LEAK_SHIFT, links >> DIAGONAL_SHIFT & 15};
-    each_axis (axis) {
-        each_side (high)
-            s.weight[axis][high] = links & face_bit(axis, high) ? 0.0f : 1.0f;
-    }
+    const float diagonal = links >> DIAGONAL_SHIFT & 15;
+    return (stencil){false, links, {{0.0f}}, links >> LEAK_SHIFT, diagonal, inverse_of(diagonal)};
+}
+
+/* Completes a coarse stencil from its weights and leak. */
+INLINE stencil summed(stencil s)
+{
+    s.diagonal = s.leak;
+    each_axis (axis)
+        s.diagonal += s.weight[axis][0] + s.weight[axis][1];
+    s.inverse = inverse_of(s.diagonal);
     return s;
 }
 
@@ -52,19 +72,12 @@ INLINE stencil stencil_of(const task *t, cell c, int level)
 {
     if (level == FINEST)
         return unpacked(t->f.links[c.index]);
-    stencil s = {{{0.0f}}, weight_plane(t, 3)[c.index], 0.0f};
+    stencil s = {.weighted = true, .leak = weight_plane(t, LEAK_PLANE)[c.index]};
     each_axis (axis) {
         s.weight[axis][0] = weight_plane(t, axis)[c.index];
         s.weight[axis][1] = weight_plane(t, axis)[neighbor(t, c, axis, 1).index];
-        s.diagonal += s.weight[axis][0] + s.weight[axis][1];
     }
-    s.diagonal += s.leak;
-    return s;
-}
-
-INLINE float over_diagonal(const stencil *s, float value)
-{
-    return only_if(s->diagonal > 0.0f, value * reciprocal(s->diagonal));
+    return summed(s);
 }
 
 /* A field in a cell and in its neighbours. */
@@ -97,16 +110,28 @@ INLINE float apply(const stencil *s, star values)
     float sum = s->leak * values.here;
     each_axis (axis) {
         each_side (high) {
-            const float drop = values.here - values.beside[axis][high];
-            sum += s->weight[axis][high] * only_if(s->weight[axis][high] > 0.0f, drop);
+            /* Two cells that share a face work out the same rise, so that it can be done once. */
+            const float beside = values.beside[axis][high];
+            const float rise = high ? beside - values.here : values.here - beside;
+            const float flux =
+                s->weighted ? s->weight[axis][high] * rise : only_if(is_open(s, axis, high), rise);
+            sum += high ? -flux : flux;
         }
     }
     return sum;
 }
 
+/* A dead cell of the finest level comes out as 0. */
 INLINE float jacobi(const stencil *s, star guess, float residual, float weight)
 {
-    return guess.here + weight * (residual - over_diagonal(s, apply(s, guess)));
+    const float change = residual - apply(s, guess) * s->inverse;
+    return only_if(s->weighted || s->inverse > 0.0f, guess.here + weight * change);
+}
+
+/* What a guess leaves of the residual, no longer divided by the diagonal. */
+INLINE float left_by(const stencil *s, star guess, float residual)
+{
+    return s->diagonal * residual - apply(s, guess);
 }
 
 INLINE element parent_of(const task *t, cell c)
@@ -129,9 +154,9 @@ INLINE bool child_of(const task *t, cell parent, int number, cell *child)
     return exists;
 }
 
-INLINE void coarsen_level(const task *t, cell parent, int level)
+INLINE void coarsen_level(const task *t, cell parent, int level, tally *total)
 {
-    float sum[4] = {0.0f, 0.0f, 0.0f, 0.0f};
+    stencil sum = {.weighted = true};
     for (int number = 0; number < 1 << DIMENSIONS; number++) {
         cell child;
         if (!child_of(t, parent, number, &child))
@@ -141,25 +166,38 @@ INLINE void coarsen_level(const task *t, cell parent, int level)
         const stencil s =
             level == FINEST ? unpacked(links_of(t, child)) : stencil_of(t, child, level);
         each_axis (axis) {
-            if (child.at[axis] % 2 == 0 && t->pass.other.cells[axis] > 1)
-                sum[axis] += s.weight[axis][0];
+            each_side (high) {
+                const bool outer = child.at[axis] % 2 == high || at_end(t, child, axis, high);
+                const float weight = s.weighted ? s.weight[axis][high] : is_open(&s, axis, high);
+                sum.weight[axis][high] +=
+                    outer && t->pass.other.cells[axis] > 1 ? 0.5f * weight : 0.0f;
+            }
         }
-        sum[3] += s.leak;
+        sum.leak += 0.5f * s.leak;
     }
-    for (int plane = 0; plane < 4; plane++)
-        weight_plane(t, plane)[cell_in(&t->pass.other, parent.at).index] = 0.5f * sum[plane];
+    parent = cell_in(&t->pass.other, parent.at);
+    each_axis (axis)
+        weight_plane(t, axis)[parent.index] = sum.weight[axis][0];
+    weight_plane(t, LEAK_PLANE)[parent.index] = sum.leak;
+    weight_plane(t, INVERSE_PLANE)[parent.index] = summed(sum).inverse;
 }
 
-INLINE void presmooth_level(const task *t, cell c, int level)
+INLINE float sweep_weight(const task *t, int sweep)
+{
+    return t->pass.with.project.sweeps[sweep];
+}
+
+INLINE void presmooth_level(const task *t, cell c, int level, tally *total)
 {
     const stencil s = stencil_of(t, c, level);
     const star residual = star_of(t, t->f.residual[level], c);
+    const float first = sweep_weight(t, 0), second = sweep_weight(t, 1);
     t->f.correction[level][c.index] =
-        (LONG_SWEEP + SHORT_SWEEP) * residual.here -
-        LONG_SWEEP * SHORT_SWEEP * over_diagonal(&s, apply(&s, residual));
+        (first + second) * residual.here - first * second * s.inverse * apply(&s, residual);
 }
 
-INLINE void restrict_level(const task *t, cell parent, int level)
+/* The totals are the squares of what is left, and the guess itself. */
+INLINE void restrict_level(const task *t, cell parent, int level, tally *total)
 {
     float sum = 0.0f;
 #pragma unroll
@@ -167,15 +205,21 @@ INLINE void restrict_level(const task *t, cell parent, int level)
         cell child;
         const bool exists = child_of(t, parent, number, &child);
         const stencil s = stencil_of(t, child, level);
-        const float left = s.diagonal * t->f.residual[level][child.index] -
-                           apply(&s, star_of(t, t->f.correction[level], child));
-        sum += only_if(exists, left);
+        const star guess = star_of(t, t->f.correction[level], child);
+        const float left = only_if(exists, left_by(&s, guess, t->f.residual[level][child.index]));
+        sum += left;
+        total->sum[0] += left * left;
+        total->sum[1] += only_if(exists, guess.here);
     }
-    task coarser = *t;
-    coarser.pass.grid = t->pass.other;
     parent = cell_in(&t->pass.other, parent.at);
-    const stencil s = stencil_of(&coarser, parent, COARSE);
-    t->f.residual[COARSE][parent.index] = over_diagonal(&s, sum);
+    t->f.residual[COARSE][parent.index] = weight_plane(t, INVERSE_PLANE)[parent.index] * sum;
+}
+
+/* What to take off a correction so that, in a closed domain, the mean pressure stays at zero. */
+INLINE float drift_of(const task *t, int level)
+{
+    return level == FINEST ? only_if(t->pass.with.project.own_guess, t->f.control->pressure_mean)
+                           : 0.0f;
 }
 
 /* That of the cell across a face. */
@@ -198,12 +242,14 @@ INLINE void prolong_cell(const task *t, cell c, int level)
     }
     const stencil s = stencil_of(t, c, level);
     const star guess = star_plus(star_of(t, t->f.correction[level], c), 1.0f, inherited);
-    t->f.draft[level][c.index] = jacobi(&s, guess, t->f.residual[level][c.index], SHORT_SWEEP);
+    const float residual = t->f.residual[level][c.index];
+    t->f.draft[level][c.index] =
+        jacobi(&s, guess, residual, sweep_weight(t, 0)) - drift_of(t, level);
 }
 
 /* A CPU visits half of each row and takes cells in pairs, so that their parents lie side by side.
  */
-INLINE void prolong_level(const task *t, cell c, int level)
+INLINE void prolong_level(const task *t, cell c, int level, tally *total)
 {
     if (BY_ROWS) {
         c = moved(t, c, ROW_AXIS, c.at[ROW_AXIS]);
@@ -212,20 +258,21 @@ INLINE void prolong_level(const task *t, cell c, int level)
     prolong_cell(t, c, level);
 }
 
-/* Returns the cell's share of r . z. */
-INLINE float postsmooth_level(const task *t, cell c, int level)
+/* The total is r . z. */
+INLINE void postsmooth_level(const task *t, cell c, int level, tally *total)
 {
     const stencil s = stencil_of(t, c, level);
     const float residual = t->f.residual[level][c.index];
-    const float correction = jacobi(&s, star_of(t, t->f.draft[level], c), residual, LONG_SWEEP);
+    const float correction =
+        jacobi(&s, star_of(t, t->f.draft[level], c), residual, sweep_weight(t, 1));
     t->f.correction[level][c.index] = correction;
-    return s.diagonal * residual * correction;
+    total->sum[0] += s.diagonal * residual * correction;
 }
 
 #define LEVEL_OPERATOR(name, body, level)                 \
     INLINE void name(const task *t, cell c, tally *total) \
     {                                                     \
-        body(t, c, level);                                \
+        body(t, c, level, total);                         \
     }
 
 LEVEL_OPERATOR(coarsen_finest, coarsen_level, FINEST)
@@ -236,7 +283,7 @@ LEVEL_OPERATOR(restrict_finest, restrict_level, FINEST)
 LEVEL_OPERATOR(restrict_coarse, restrict_level, COARSE)
 LEVEL_OPERATOR(prolong_finest, prolong_level, FINEST)
 LEVEL_OPERATOR(prolong, prolong_level, COARSE)
-LEVEL_OPERATOR(postsmooth_finest, total->sum[0] += postsmooth_level, FINEST)
+LEVEL_OPERATOR(postsmooth_finest, postsmooth_level, FINEST)
 LEVEL_OPERATOR(postsmooth, postsmooth_level, COARSE)
 
 #endif

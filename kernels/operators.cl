@@ -6,7 +6,7 @@
 #include "advect_velocity.cl"
 #include "diffuse.cl"
 #include "displace.cl"
-#include "project.cl"
+#include "iterate.cl"
 #include "regions.cl"
 #include "report.cl"
 #include "resample.cl"
@@ -112,10 +112,18 @@ BRANCHING_OPERATORS(SCALAR_VISITOR)
 INLINE void conclude(const task *t, const tally *total)
 {
     switch (t->pass.op) {
+    case OP_pose:
+        conclude_pose(t, total);
+        break;
+    case OP_restrict_finest:
+    case OP_down_tiled_guess:
+        conclude_restrict(t, total);
+        break;
     case OP_start_solve:
         conclude_start_solve(t, total);
         break;
     case OP_postsmooth_finest:
+    case OP_up_tiled_finest:
         conclude_postsmooth(t, total);
         break;
     case OP_first_turn:
@@ -139,7 +147,10 @@ INLINE void conclude(const task *t, const tally *total)
         conclude_gain(t, total);
         break;
     case OP_name_regions:
-        t->f.control->sealed_regions = (int)total->sum[0];
+        t->f.control->pockets = (int)total->sum[0];
+        break;
+    case OP_sum_outside:
+        conclude_outside(t, total);
         break;
     case OP_share_imbalance:
         t->f.control->imbalance = total->sum[0];

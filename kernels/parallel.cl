@@ -3,140 +3,54 @@
 /* clang-format off */
 /* Checked with: FLAT_AXIS=-1 SOLIDS=1 PERIODIC=0 BY_ROWS=0 BOUND=-1L OPERATOR=advect_z RUN=4 SUMS=4 PEAKS=0 */
 /* clang-format on */
-#include "operators.cl"
-
-#define ROLE_PARAMETER(argument, member) , global void *restrict argument
-#define SHARED_ROLE_PARAMETER(argument, member) , global void *argument
-#define BIND_ROLE(argument, member) t.f.member = argument;
-#define BEGIN_TASK \
-    task t;        \
-    t.world = w;   \
-    t.pass = p;    \
-    ROLES(BIND_ROLE)
-
-/* A group adds up each of its values in this many lanes first. */
-enum { LANES = 32 };
-
-INLINE int group_member(void)
-{
-    return get_local_id(0) + get_local_size(0) * get_local_id(1);
-}
-
-/* Value n of a tally counts through its sums, then its peaks. */
-INLINE float merged(float a, float b, bool is_sum)
-{
-    return is_sum ? a + b : as_float(larger(as_int(a), as_int(b)));
-}
-
-/* Merges each of the group's values into planes[n * GROUP_SIZE], always in the same order. */
-INLINE void merge_group(const tally *mine, local float *planes, int sums, int count)
-{
-    const int member = BY_ROWS ? 0 : group_member();
-#pragma unroll
-    for (int n = 0; n < MAX_SUMS; n++) {
-        if (n < sums)
-            planes[n * GROUP_SIZE + member] = mine->sum[n];
-    }
-#pragma unroll
-    for (int n = 0; n < MAX_PEAKS; n++) {
-        if (sums + n < count)
-            planes[(sums + n) * GROUP_SIZE + member] = as_float(mine->peak[n]);
-    }
-    if (BY_ROWS)
-        return;
-
-    const int size = get_local_size(0) * get_local_size(1);
-    barrier(CLK_LOCAL_MEM_FENCE);
-#pragma unroll 1
-    for (int job = member; job < count * LANES; job += size) {
-        local float *lane = planes + job / LANES * GROUP_SIZE + job % LANES;
-        float value = 0.0f;
-#pragma unroll
-        for (int n = 0; n < GROUP_SIZE; n += LANES)
-            value = merged(value, job % LANES + n < size ? lane[n] : 0.0f, job < sums * LANES);
-        *lane = value;
-    }
-    barrier(CLK_LOCAL_MEM_FENCE);
-#pragma unroll 1
-    for (int which = member; which < count; which += size) {
-        float value = 0.0f;
-#pragma unroll 8
-        for (int n = 0; n < LANES; n++)
-            value = merged(value, planes[which * GROUP_SIZE + n], which < sums);
-        planes[which * GROUP_SIZE] = value;
-    }
-}
-
-/* Partial results lie in planes too, with an entry for each group. */
-INLINE void store_partials(global float *partials, local const float *planes, int count)
-{
-    const int groups = get_num_groups(0) * get_num_groups(1) * get_num_groups(2);
-    const int group = get_group_id(0) +
-                      get_num_groups(0) * (get_group_id(1) + get_num_groups(1) * get_group_id(2));
-#pragma unroll 1
-    for (int n = group_member(); n < count; n += get_local_size(0) * get_local_size(1))
-        partials[n * groups + group] = planes[n * GROUP_SIZE];
-}
+#include "group.cl"
 
 #if BY_ROWS
 #define VISIT(name, run) total = name##_rows(&t, get_global_id(0) * batch, batch);
 #else
 /* A work-item takes `batch` runs, one above another. A full run is unrolled without checks, so that
- * its loads can all be in flight at once. */
-#define VISIT(name, run)                                                                          \
-    const int x = get_global_id(0), y = get_global_id(1), first = get_global_id(2) * run * batch; \
-    const int end = min(first + run * batch, p.extent[LAYER_AXIS]);                               \
-    const bool inside = x < p.extent[ROW_AXIS] && y < p.extent[COLUMN_AXIS];                      \
-    _Pragma("unroll 1") for (int z = first; inside && z < end; z += run)                          \
-    {                                                                                             \
-        cell c = visited(&t, x, y, z);                                                            \
-        total.unfinished = 0;                                                                     \
-        if (run == 1 || (DIMENSIONS == 3 && z + run <= end)) {                                    \
-            _Pragma("unroll") for (int n = 0; n < run; n++, c = moved(&t, c, LAYER_AXIS, 1))      \
-                name(&t, c, &total);                                                              \
-        } else {                                                                                  \
-            _Pragma("unroll 1") for (int n = z; n < end; n++)                                     \
-                name(&t, visited(&t, x, y, n), &total);                                           \
-        }                                                                                         \
-        _Pragma("unroll 1") for (int n = z; total.unfinished && n < min(z + run, end); n++)       \
-            name##_finish(&t, visited(&t, x, y, n), &total);                                      \
+ * its loads can all be in flight at once, and its cells can share their work. */
+#define VISIT(name, run)                                                                        \
+    const int along = IS_SWEEP(OP_##name) ? OP_##name - OP_advect_x : LAYER_AXIS;               \
+    const int x = get_global_id(0) * (along == ROW_AXIS ? run : 1);                             \
+    const int y = get_global_id(1) * (along == COLUMN_AXIS ? run : 1);                          \
+    const int rise = along == LAYER_AXIS ? run : 1, first = layer_of_group(&p) * rise * batch;  \
+    const int end = min(first + rise * batch, p.extent[LAYER_AXIS]);                            \
+    const bool inside = !is_skipped(&t) && x < p.extent[ROW_AXIS] && y < p.extent[COLUMN_AXIS]; \
+    _Pragma("unroll 1") for (int z = first; inside && z < end; z += rise)                       \
+    {                                                                                           \
+        const cell start = visited(&t, x, y, z);                                                \
+        const int length = min(run, t.pass.lower[along] + p.extent[along] - start.at[along]);   \
+        total.unfinished = 0;                                                                   \
+        if (run == 1 || (along != FLAT_AXIS && length == run)) {                                \
+            cell c = start;                                                                     \
+            _Pragma("unroll") for (int n = 0; n < run; n++, c = moved(&t, c, along, 1))         \
+                name(&t, c, &total);                                                            \
+        } else {                                                                                \
+            _Pragma("unroll 1") for (int n = 0; n < length; n++)                                \
+                name(&t, moved(&t, start, along, n), &total);                                   \
+        }                                                                                       \
+        _Pragma("unroll 1") for (int n = 0; total.unfinished && n < length; n++)                \
+            name##_finish(&t, moved(&t, start, along, n), &total);                              \
     }
 #endif
-
-#define PASS_KERNEL(name, run, sums, peaks)                                        \
-    kernel void name##_pass(world w, pass p, int batch,                            \
-                            global float *restrict partials ROLES(ROLE_PARAMETER)) \
-    {                                                                              \
-        local float planes[sums ? (sums + peaks) * GROUP_SIZE : 1];                \
-        BEGIN_TASK                                                                 \
-        tally total = EMPTY_TALLY;                                                 \
-        VISIT(name, run)                                                           \
-        if (sums > 0 && partials) {                                                \
-            merge_group(&total, planes, sums, sums + peaks);                       \
-            store_partials(partials, planes, sums + peaks);                        \
-        }                                                                          \
-    }
 
 #ifdef BOUND
 THE_OPERATOR(PASS_KERNEL)
 #else
 PLAIN_OPERATORS(PASS_KERNEL)
 
-/* This work-item's share of a plane of partial results, loaded many at a time. */
-INLINE float merged_plane(global const float *plane, int count, bool is_sum)
+/* Planes that the operator does not have repeat the first, so that no load waits on a branch. */
+INLINE tally tally_from(global const float *entry, int groups, int sums, int peaks)
 {
-    const int step = get_local_size(0), depth = 16;
-    float value = 0.0f;
-    for (int first = get_local_id(0); first < count; first += depth * step) {
-        float part = 0.0f;
+    tally part = EMPTY_TALLY;
 #pragma unroll
-        for (int n = 0; n < depth; n++) {
-            const float entry = plane[min(first + n * step, count - 1)];
-            part = merged(part, first + n * step < count ? entry : 0.0f, is_sum);
-        }
-        value = merged(value, part, is_sum);
-    }
-    return value;
+    for (int n = 0; n < MAX_SUMS; n++)
+        part.sum[n] = entry[n < sums ? n * groups : 0];
+#pragma unroll
+    for (int n = 0; n < MAX_PEAKS; n++)
+        part.peak[n] = as_int(entry[n < peaks ? (sums + n) * groups : 0]);
+    return part;
 }
 
 /* One work-group merges the partial results of a pass, and concludes. */
@@ -145,13 +59,15 @@ kernel void total(world w, pass p, int groups, global const float *restrict part
 {
     local float planes[MAX_TOTALS * GROUP_SIZE];
     tally total = EMPTY_TALLY;
+    const int step = get_local_size(0), depth = 4;
+    for (int first = get_local_id(0); first < groups; first += depth * step) {
 #pragma unroll
-    for (int n = 0; n < MAX_SUMS; n++)
-        total.sum[n] = n < sums ? merged_plane(partials + n * groups, groups, true) : 0.0f;
-#pragma unroll
-    for (int n = 0; n < MAX_PEAKS; n++)
-        total.peak[n] =
-            n < peaks ? as_int(merged_plane(partials + (sums + n) * groups, groups, false)) : 0;
+        for (int n = 0; n < depth; n++) {
+            const int group = first + n * step;
+            const tally part = tally_from(partials + min(group, groups - 1), groups, sums, peaks);
+            merge(&total, &part, group < groups ? sums : 0, peaks);
+        }
+    }
     merge_group(&total, planes, sums, sums + peaks);
     if (!BY_ROWS)
         barrier(CLK_LOCAL_MEM_FENCE);
@@ -163,17 +79,19 @@ kernel void total(world w, pass p, int groups, global const float *restrict part
         for (int n = 0; n < MAX_PEAKS; n++)
             total.peak[n] = n < peaks ? as_int(planes[(sums + n) * GROUP_SIZE]) : 0;
         const task t = {w, p, {.control = state, .report = report}};
-        conclude(&t, &total);
+        if (!is_skipped(&t))
+            conclude(&t, &total);
     }
 }
 
 #if BY_ROWS
 #define VISIT_AS_GROUP(name) name##_rows(&t, 0, count);
 #else
-#define VISIT_AS_GROUP(name)                                           \
-    for (int n = get_local_id(0); n < count; n += get_local_size(0)) { \
-        const int row = n / width;                                     \
-        name(&t, visited(&t, n % width, row % rows, row / rows), 0);   \
+#define VISIT_AS_GROUP(name)                                               \
+    for (int n = get_local_id(0); n < count; n += get_local_size(0)) {     \
+        tally unused = EMPTY_TALLY;                                        \
+        const int row = n / width;                                         \
+        name(&t, visited(&t, n % width, row % rows, row / rows), &unused); \
     }
 #endif
 
@@ -192,6 +110,7 @@ kernel void coarse_cycle(world w, pass p, int batch,
          n += get_local_size(0))
         ((local int *)passes)[n] = ((global const int *)list)[n];
     BEGIN_TASK
+    batch = is_skipped(&t) ? 0 : batch;
     for (int next = 0; next < batch; next++) {
         if (!BY_ROWS)
             barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);

@@ -18,9 +18,9 @@
  * These take most of a step. The parallel solver compiles each for the very roles that are bound,
  * which leaves no branch between its loads. They may pass over awkward cells, for NAME_finish. */
 #define HOT_OPERATORS(X)         \
-    X(advect_x, 1, 4, 0)         \
-    X(advect_y, 1, 4, 0)         \
-    X(advect_z, 1, 4, 0)         \
+    X(advect_x, 2, 4, 0)         \
+    X(advect_y, 2, 4, 0)         \
+    X(advect_z, 2, 4, 0)         \
     X(advect_velocity, 1, 0, 0)  \
     X(advect_momentum, 1, 0, 0)  \
     X(diffuse_velocity, 1, 0, 0) \
@@ -35,13 +35,15 @@
     X(restore_mass, 4, 0, 0)      \
     X(diffuse_scalar, 2, 0, 0)    \
     X(divergence, 4, 0, 0)        \
+    X(pose, 2, 5, 0)              \
     X(start_solve, 1, 5, 0)       \
     X(first_turn, 2, 1, 0)        \
     X(turn, 1, 1, 0)              \
     X(descend, 1, 2, 0)           \
+    X(sum_outside, 2, 2, 0)       \
     X(measure, 2, 4, 3)           \
     X(presmooth_finest, 2, 0, 0)  \
-    X(restrict_finest, 2, 0, 0)   \
+    X(restrict_finest, 2, 2, 0)   \
     X(prolong_finest, 2, 0, 0)    \
     X(postsmooth_finest, 1, 1, 0) \
     COARSE_OPERATORS(X)
@@ -52,7 +54,6 @@
     X(set_bound, 1, 0, 0)       \
     X(add_source, 1, 0, 0)      \
     X(add_motion, 1, 0, 0)      \
-    X(sum_imbalance, 1, 0, 0)   \
     X(share_imbalance, 2, 1, 0) \
     X(probe, 1, 0, 0)           \
     X(coarsen_finest, 1, 0, 0)  \
@@ -75,24 +76,44 @@
     X(label_runs, 1, 0, 0)    \
     X(join_runs, 1, 0, 0)     \
     X(name_regions, 1, 1, 0)  \
+    X(sum_pockets, 1, 0, 0)   \
     X(sum_force, 1, 6, 0)     \
     X(sum_volume, 1, 1, 0)    \
     X(sum_shadow, 1, 1, 0)
 
+/* Those that do several passes of a V-cycle at once, in local memory. Only the parallel solver is
+ * asked for these, on a GPU. Their `run` is the work-items at each edge of a group that only feed
+ * the others. */
+#define TILED_OPERATORS(X)        \
+    X(down_tiled, 1, 0, 0)        \
+    X(down_tiled_finest, 1, 0, 0) \
+    X(down_tiled_guess, 2, 2, 0)  \
+    X(up_tiled, 1, 0, 0)          \
+    X(up_tiled_finest, 1, 1, 0)
+
 #define OPERATOR_ID(name, run, sums, peaks) OP_##name,
 #define ALL_OPERATORS(X) \
-    HOT_OPERATORS(X) REGULAR_OPERATORS(X) IRREGULAR_OPERATORS(X) SOLID_OPERATORS(X)
+    HOT_OPERATORS(X)     \
+    REGULAR_OPERATORS(X) IRREGULAR_OPERATORS(X) SOLID_OPERATORS(X) TILED_OPERATORS(X)
 enum {
     ALL_OPERATORS(OPERATOR_ID) OPERATOR_COUNT,
     HOT_COUNT = OP_combine,
+    FIRST_TILED = OP_down_tiled,
     OP_jump = OPERATOR_COUNT, /* Goes on at another pass. */
     OP_direct_solve           /* Only the parallel solver is asked for this. */
 };
+
+/* A sweep's runs lie along its own axis, and all others across the layers. */
+#define IS_SWEEP(op) ((op) <= OP_advect_z)
 
 enum { MAX_SUMS = 6, MAX_PEAKS = 3, MAX_TOTALS = 7 };
 
 /* Work-items in a group, at most. */
 enum { GROUP_SIZE = 256 };
+
+/* A tiled operator's group stores whole cache lines, since parts of one take far longer. */
+#define TILE_WIDTH(margin) (16 + 2 * (margin))
+#define TILE_LENGTH(margin) (GROUP_SIZE / TILE_WIDTH(margin))
 
 /* The most passes that one group runs in one launch. */
 enum { MAX_COARSE_PASSES = 48 };
@@ -156,6 +177,9 @@ typedef struct source {
     noise_settings noise;
 } source;
 
+/* What an iteration of diffusion extrapolates from. */
+enum { BASE_CURRENT, BASE_RHS, BASE_BEFORE_LAST };
+
 /* The operators' own parameters. Below, "courant" is dt / h, and "push" is dt / (rho h), which
  * turns a pressure difference into a change of velocity. */
 typedef union parameters {
@@ -191,11 +215,13 @@ typedef union parameters {
     } advect;
     struct {
         float alpha, wall_alpha, omega, overshoot, push;
-        int scalar, iteration, last;
+        int scalar, base, last;
     } diffuse;
     struct {
         float push, expansion, tolerance, quantum;
         int stage, refining;
+        int own_guess;   /* A V-cycle improves the pressure itself, and not a correction to it. */
+        float sweeps[2]; /* The weights of Jacobi's, on one way through a level. */
     } project;
     struct {
         float dt;
@@ -213,7 +239,10 @@ typedef union parameters {
 typedef struct pass {
     int op;
     int opens_account;       /* Its totals start control.gained afresh. */
+    int unless;              /* It is skipped if control.state has any of these bits. */
+    int downward;            /* Its highest layers had best go first. */
     int lower[3], extent[3]; /* The cells to visit. */
+    int line;                /* The length of a line, where it visits the first cell of each. */
     layout grid;
     layout other; /* The next coarser level, or the grid that is being resampled. */
     parameters with;
@@ -274,7 +303,7 @@ typedef struct listed_pass {
 } listed_pass;
 
 /* Bits of control.state, which steer the jumps. */
-enum { GUESS_HELPS = 1, SOLVED = 2, PROJECTED = 4 };
+enum { GUESS_HELPS = 1, CYCLED = 2, SOLVED = 4, PROJECTED = 8 };
 
 enum { NO_FAILURE, NOT_FINITE, NOT_CONVERGED, OVER_BUDGET };
 enum { MAX_STAGES = 3 };
@@ -291,13 +320,14 @@ typedef struct control {
 
     /* Each projection of the step. */
     float divergence[MAX_STAGES];
-    int iterations[MAX_STAGES], rounds[MAX_STAGES];
+    int iterations[MAX_STAGES], cycles[MAX_STAGES], rounds[MAX_STAGES];
 
     /* Sums over cells of smoke and |u|^2; the largest |u_a|, sum of |u_a| and outward stretch. */
     float smoke, speed_squared, peak_speed, peak_transit, peak_stretch;
 
-    int sealed_regions; /* As last labelled. */
-    float imbalance;    /* What they were left with, in m/s through one face. */
+    int pockets;         /* As last labelled. */
+    float imbalance;     /* What sealed regions were left with, in m/s through one face. */
+    float outside_share; /* What each cell of OUTSIDE is left with. */
 
     /* What has been added to each amount by mistake, and the factor that takes it back. */
     float gained[AMOUNT_COUNT], restoring[AMOUNT_COUNT];

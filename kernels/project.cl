@@ -7,19 +7,24 @@
 
 #include "multigrid.cl"
 
-enum { MAX_SOLVE_ITERATIONS = 400, MAX_ROUNDS = 8 };
+enum { MAX_ROUNDS = 8 };
 
 /* The velocity on a cell's faces. */
 typedef struct faces {
     float speed[3][2];
 } faces;
 
+/* It needs no `set_bound` beforehand, but for inflows. */
 INLINE faces faces_of(const task *t, cell c)
 {
+    const int walls = edges_of(t, c) & ~(t->world.open_sides | t->world.inflow_sides);
     faces f = {{{0.0f}}};
     each_axis (axis) {
-        each_side (high)
-            f.speed[axis][high] = t->f.velocity[axis][c.index + high * stride(t, axis)];
+        each_side (high) {
+            const cell face = high ? neighbor(t, c, axis, 1) : c;
+            const bool shut = walls & face_bit(axis, high);
+            f.speed[axis][high] = only_if(!shut, t->f.velocity[axis][face.index]);
+        }
     }
     return f;
 }
@@ -45,7 +50,7 @@ INLINE float excess_of(const task *t, cell c, const faces *f)
     float outflow = 0.0f;
     each_axis (axis)
         outflow += f->speed[axis][1] - f->speed[axis][0];
-    return is_dead(t, c) ? 0.0f : outflow - expansion_of(t, c);
+    return only_if(!is_dead(t, c), outflow - expansion_of(t, c));
 }
 
 /* What the norm of the excess is measured against. The second term is the floor that FP32 sets,
@@ -60,7 +65,7 @@ INLINE float reference_norm(const task *t, float initial_norm, float speeds_squa
 INLINE void give_up(global control *state, int failure)
 {
     state->failure = state->failure ? state->failure : failure;
-    state->state = GUESS_HELPS | SOLVED | PROJECTED;
+    state->state = GUESS_HELPS | CYCLED | SOLVED | PROJECTED;
 }
 
 /* The right side, for a direct solve. */
@@ -68,112 +73,6 @@ INLINE void divergence(const task *t, cell c, tally *total)
 {
     const faces f = faces_of(t, c);
     t->f.output[c.index] = excess_of(t, c, &f) * -reciprocal(t->pass.with.project.push);
-}
-
-/* --- Conjugate gradients. `input` is the search direction. --- */
-
-/* The residual that is left by the pressure as it stands. */
-INLINE void start_solve(const task *t, cell c, tally *total)
-{
-    const faces f = faces_of(t, c);
-    const stencil s = stencil_of(t, c, FINEST);
-    const star pressure = star_of(t, t->f.pressure, c);
-    const float excess = excess_of(t, c, &f);
-    const float residual = excess * -reciprocal(t->pass.with.project.push) - apply(&s, pressure);
-    t->f.residual[FINEST][c.index] = over_diagonal(&s, residual);
-    total->sum[0] += residual * residual;
-    total->sum[1] += s.diagonal > 0.0f ? pressure.here : 0.0f;
-    total->sum[2] += s.diagonal > 0.0f ? 1.0f : 0.0f;
-    total->sum[3] += excess * excess;
-    total->sum[4] += speed_squared(&f);
-}
-
-INLINE void judge_solve(const task *t, const tally *total)
-{
-    global control *state = t->f.control;
-    const float norm = t->pass.with.project.push * sqrt(total->sum[0]);
-    state->residual_norm = norm;
-    state->pressure_mean = t->world.open_sides ? 0.0f : total->sum[1] / state->unknowns;
-    if (!isfinite(norm))
-        give_up(state, NOT_FINITE);
-    else if (norm <= state->target_norm || state->solve_iterations >= MAX_SOLVE_ITERATIONS)
-        state->state |= SOLVED;
-}
-
-INLINE void conclude_start_solve(const task *t, const tally *total)
-{
-    global control *state = t->f.control;
-    const float norm = t->pass.with.project.push * sqrt(total->sum[0]);
-    const float cold_norm = sqrt(total->sum[3]);
-    if (!t->pass.with.project.refining) {
-        state->initial_norm = cold_norm;
-        state->iterations[t->pass.with.project.stage] = 0;
-    }
-    /* Aim a little low, since the true residual differs from the recurrence's by rounding. One
-     * solve cannot be trusted past five digits: further ones come from another round. */
-    const float reference = reference_norm(t, state->initial_norm, total->sum[4]);
-    state->target_norm = at_least(0.95f * t->pass.with.project.tolerance * reference, 5e-6f * norm);
-    state->unknowns = at_least(total->sum[2], 1.0f);
-    state->solve_iterations = 0;
-    state->state = norm <= 1.01f * cold_norm || norm <= state->target_norm ? GUESS_HELPS : 0;
-    judge_solve(t, total);
-}
-
-INLINE void conclude_postsmooth(const task *t, const tally *total)
-{
-    global control *state = t->f.control;
-    state->turn_weight = state->solve_iterations ? total->sum[0] / state->alignment : 0.0f;
-    state->alignment = total->sum[0];
-}
-
-INLINE void store_direction(const task *t, cell c, star direction, tally *total)
-{
-    const stencil s = stencil_of(t, c, FINEST);
-    t->f.output[c.index] = direction.here;
-    total->sum[0] += direction.here * apply(&s, direction);
-}
-
-/* d = z. */
-INLINE void first_turn(const task *t, cell c, tally *total)
-{
-    store_direction(t, c, star_of(t, t->f.correction[FINEST], c), total);
-}
-
-/* d = z + beta d. */
-INLINE void turn(const task *t, cell c, tally *total)
-{
-    const star correction = star_of(t, t->f.correction[FINEST], c), old = star_of(t, t->f.input, c);
-    store_direction(t, c, star_plus(correction, t->f.control->turn_weight, old), total);
-}
-
-INLINE void conclude_turn(const task *t, const tally *total)
-{
-    global control *state = t->f.control;
-    state->step_length = total->sum[0] > 0.0f ? state->alignment / total->sum[0] : 0.0f;
-}
-
-/* p += alpha d, r -= alpha A d. In a closed domain, the mean pressure is kept at zero. */
-INLINE void descend(const task *t, cell c, tally *total)
-{
-    const stencil s = stencil_of(t, c, FINEST);
-    const star direction = star_of(t, t->f.input, c);
-    const float length = t->f.control->step_length;
-    const float residual =
-        s.diagonal * t->f.residual[FINEST][c.index] - length * apply(&s, direction);
-    const float shifted =
-        t->f.pressure[c.index] + (length * direction.here - t->f.control->pressure_mean);
-    const float pressure = s.diagonal > 0.0f ? shifted : 0.0f;
-    t->f.residual[FINEST][c.index] = over_diagonal(&s, residual);
-    t->f.pressure[c.index] = pressure;
-    total->sum[0] += residual * residual;
-    total->sum[1] += pressure;
-}
-
-INLINE void conclude_descend(const task *t, const tally *total)
-{
-    t->f.control->solve_iterations++;
-    t->f.control->iterations[t->pass.with.project.stage]++;
-    judge_solve(t, total);
 }
 
 /* --- The result --- */

@@ -60,8 +60,9 @@ INLINE void sum_force(const task *t, cell c, tally *total)
         if (c.at[along] < cells(t, along) && !is_dead(t, c))
             drop -= t->f.pressure[c.index];
         each_axis (axis) {
-            inflow += momentum_flux(t, c, along, axis, true) -
-                      momentum_flux(t, moved(t, c, axis, 1), along, axis, true);
+            if (t->pass.with.report.momentum_scale != 0.0f)
+                inflow += momentum_flux(t, c, along, axis, true) -
+                          momentum_flux(t, moved(t, c, axis, 1), along, axis, true);
         }
         total->sum[along] +=
             t->pass.with.report.pressure_scale * drop + t->pass.with.report.momentum_scale * inflow;

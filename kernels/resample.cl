@@ -5,9 +5,9 @@
 /* output = a input + b output. With b = 0, what the output held does not matter. */
 INLINE void combine(const task *t, cell c, tally *total)
 {
-    const float b = t->pass.with.combine.output, old = t->f.output[c.index];
-    t->f.output[c.index] =
-        (b != 0.0f ? b * old : 0.0f) + t->pass.with.combine.input * value_or_zero(t, t->f.input, c);
+    const float b = t->pass.with.combine.output;
+    t->f.output[c.index] = (b != 0.0f ? b * t->f.output[c.index] : 0.0f) +
+                           t->pass.with.combine.input * value_or_zero(t, t->f.input, c);
 }
 
 INLINE float3 place_in(const task *t, const float size[3], const int at[3])

@@ -17,12 +17,17 @@ static chebyshev chebyshev_start(const flow *f, double alpha, double tolerance)
     return (chebyshev){links / (1.0 + links), 1.0, 0, (int)fmax(count, 1.0)};
 }
 
-/* Describes the next iteration in the job. */
+/* Describes the next iteration in the job. A few can take the polynomial's roots one by one, which
+ * needs no earlier iterate. More of those would build up rounding. */
 static void chebyshev_next(chebyshev *c, job *j, double alpha)
 {
+    const bool by_roots = c->count <= 4;
+    const double root = c->radius * cos(M_PI * (c->iteration + 0.5) / c->count);
     j->pass.with.diffuse.alpha = (float)alpha;
-    j->pass.with.diffuse.omega = (float)c->omega;
-    j->pass.with.diffuse.iteration = c->iteration;
+    j->pass.with.diffuse.omega = (float)(by_roots ? 1.0 / (1.0 - root) : c->omega);
+    j->pass.with.diffuse.base = by_roots           ? BASE_CURRENT
+                                : c->iteration < 2 ? BASE_RHS
+                                                   : BASE_BEFORE_LAST;
     j->pass.with.diffuse.last = c->iteration == c->count - 1;
     const double before = c->iteration++ == 0 ? 2.0 : c->omega;
     c->omega = 1.0 / (1.0 - 0.25 * c->radius * c->radius * before);

@@ -14,6 +14,7 @@ typedef struct flow {
     cl_mem report;         /* For each obstacle, then each probe, then one to spare. */
     world world;
     bool obstacles_move;
+    box labelled; /* The cells that may lie in a pocket. */
     bool divided; /* Obstacles part the fluid, as last counted. True until then. */
     bool blocked; /* They leave the inflow no way out, so no step can be taken. */
     plan plan;
@@ -89,9 +90,9 @@ void plan_implicit_velocity(flow *f, double dt, double share);
 
 /* --- projection.c --- */
 
-/* Leaves the stored velocity within tolerance and with its ghosts filled. It needs its boundary
- * faces set. `pressure` holds a guess, and then the result. */
-void plan_project(flow *f, cl_mem pressure, double dt, int stage);
+/* Leaves the stored velocity within tolerance and with its ghosts filled. `pressure` holds a
+ * guess, and then the result, perhaps in another buffer. */
+void plan_project(flow *f, cl_mem *pressure, double dt, int stage);
 
 /* After plan_settle has run: whether fixed obstacles leave over 1% of the inflow no way out. */
 bool traps_inflow(const flow *f);
@@ -100,15 +101,29 @@ bool traps_inflow(const flow *f);
  * for the pressure that would make it. `largest` bounds the right side. The solver's state then
  * holds the true residual. */
 cl_mem plan_poisson_source(flow *f, cl_mem rhs, double largest);
-void plan_poisson(flow *f, cl_mem outflow, cl_mem pressure);
+void plan_poisson(flow *f, cl_mem outflow, cl_mem *pressure);
 
 /* --- multigrid.c --- */
 
 /* Works out the stencils of every level, where faces of these cells may have changed. */
 void plan_coarsen(flow *f, box changed);
 
-/* `input` holds the residual, `output` gets the correction, and `draft` is scratch. */
-void plan_v_cycle(flow *f, cl_mem input, cl_mem output, cl_mem draft);
+/* The finest level's buffers, and what all the passes of a cycle carry. */
+typedef struct cycle {
+    cl_mem residual, correction, draft;
+    parameters with;
+    int unless;
+} cycle;
+
+/* Finds a correction for the residual, from zero. */
+void plan_v_cycle(flow *f, const cycle *c);
+
+/* Starts a cycle from the guess in `correction`, as far as judging it. The result is the same
+ * buffers, with the smoothed guess as `correction`. */
+cycle plan_open_cycle(flow *f, const cycle *c);
+
+/* Finishes that cycle and opens another. It takes the same argument. */
+void plan_next_cycle(flow *f, const cycle *c);
 
 /* --- obstacles.c --- */
 

@@ -160,6 +160,7 @@ static bool place_obstacles(flow *f, double time, bool resampled, billow_error *
 static bool hand_over(flow *next, flow *old, handover how, double time, billow_error *error)
 {
     if (how == KEEP) {
+        next->labelled = old->labelled;
         next->divided = old->divided;
         next->blocked = old->blocked;
         shape_set_pose(next->shapes, time);

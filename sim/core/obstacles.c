@@ -52,6 +52,23 @@ box obstacle_box(const flow *f, int obstacle, double time)
     return cells_about(f, including(NOTHING, f, obstacle, time), INFLUENCE);
 }
 
+static int spanned_axes(const billow_grid *grid, box cells)
+{
+    int count = 0;
+    each_axis (axis, grid)
+        count += cells.lower[axis] == 0 && cells.upper[axis] == grid->cells[axis];
+    return count;
+}
+
+/* All that lies outside it is connected. */
+static box box_to_label(const flow *f, double time)
+{
+    const billow_grid *grid = &f->volume->grid;
+    const box cells = cells_about(f, including_all(NOTHING, f, time, false), INFLUENCE);
+    const bool parts = spanned_axes(grid, cells) >= grid_dimensions(grid) - 1;
+    return parts ? box_of_layout(&f->volume->layout) : cells;
+}
+
 /* `dt` is how long the obstacles took to get here, or 0 if they were put here. */
 static void plan_voxelise(flow *f, bounds b, double dt, bool resampled)
 {
@@ -88,6 +105,7 @@ void plan_place_obstacles(flow *f, double time, bool resampled)
 {
     if (f->scene->obstacle_count > 0) {
         plan_voxelise(f, including_all(NOTHING, f, time, false), 0.0, resampled);
+        f->labelled = box_to_label(f, time);
         volume_give(f->volume, plan_label_regions(f));
     }
     plan_coarsen(f, box_of_layout(&f->volume->layout));
@@ -101,6 +119,7 @@ void plan_move_obstacles(flow *f, interval when)
     const bounds swept = including_all(before, f, when.start + when.length, true);
     plan_voxelise(f, swept, when.length, false);
     plan_coarsen(f, cells_about(f, swept, INFLUENCE));
+    f->labelled = box_to_label(f, when.start + when.length);
 }
 
 void plan_hold_walls(flow *f, double time)
@@ -113,20 +132,25 @@ void plan_hold_walls(flow *f, double time)
 
 void count_regions(flow *f)
 {
-    const int outside = f->world.open_sides != 0;
-    f->divided = f->scene->obstacle_count > 0 && f->solver->state.sealed_regions + outside > 1;
+    const billow_grid *grid = &f->volume->grid;
+    const bool outside =
+        f->world.open_sides || spanned_axes(grid, f->labelled) < grid_dimensions(grid);
+    f->divided = f->scene->obstacle_count > 0 && f->solver->state.pockets + outside > 1;
 }
 
 cl_mem plan_label_regions(flow *f)
 {
     volume *v = f->volume;
     cl_mem forest = volume_take(v), labels = volume_take(v);
+    plan_combine(f, labels, 0.0f, NULL, 0.0f);
     job *j = plan_pass(f, OP_label_runs);
-    job_visit_lines(j, &v->grid);
+    job_visit_lines(j, &v->grid, f->labelled);
     j->f.labels = forest;
-    plan_pass(f, OP_join_runs)->f.labels = forest;
+    j = plan_pass(f, OP_join_runs);
+    job_visit(j, f->labelled);
+    j->f.labels = forest;
     j = plan_pass(f, OP_name_regions);
-    job_visit_lines(j, &v->grid);
+    job_visit_lines(j, &v->grid, f->labelled);
     j->f.ledger[0] = forest;
     j->f.labels = labels;
     j->totals = true;

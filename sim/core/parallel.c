@@ -3,33 +3,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "core/solver.h"
+#include "core/shares.h"
 
+enum { GROUP_WIDTH = 32 };
 enum { ARG_WORLD, ARG_PASS, ARG_BATCH, ARG_PARTIALS, ARG_ROLES };
 enum { ARG_SUMS = ARG_ROLES, ARG_PEAKS, ARG_CONTROL, ARG_REPORT }; /* Of `total`. */
-
-typedef struct operator_info {
-    const char *name, *kernel;
-    int run, sums, peaks;
-} operator_info;
-
-#define OPERATOR_INFO(name, run, sums, peaks) {#name, #name "_pass", run, sums, peaks},
-static const operator_info operators[] = {ALL_OPERATORS(OPERATOR_INFO)};
-
-#define CHECK_TOTALS(name, run, sums, peaks) _Static_assert((sums) + (peaks) <= MAX_TOTALS, #name);
-ALL_OPERATORS(CHECK_TOTALS)
-
-/* On a GPU, work-items take more runs until a launch has about this many groups: enough to keep it
- * evenly busy, and fewer where each group leaves a partial result. */
-enum { GROUP_WIDTH = 32, PLAIN_GROUPS = 16384, SUMMING_GROUPS = 4096, MOST_RUNS = 16 };
-
-/* On a CPU, a work-item takes about this many cells: enough to hide the cost of starting it. */
-enum { CELLS_PER_BATCH = 8192 };
-
-static size_t divide_up(size_t value, size_t by)
-{
-    return (value + by - 1) / by;
-}
 
 static ocl_kernel *create(solver *s, cl_program program, const char *name, size_t width,
                           size_t size)
@@ -87,8 +65,9 @@ static ocl_kernel *kernel_for(solver *s, const job *j)
     const int op = j->pass.op;
     if (op < HOT_COUNT)
         return hot_kernel_for(s, j);
+    cl_program program = op < FIRST_TILED ? s->program : s->tiled_program;
     if (!s->kernels[op])
-        s->kernels[op] = create(s, s->program, operators[op].kernel, GROUP_WIDTH, GROUP_SIZE);
+        s->kernels[op] = create(s, program, operators[op].kernel, GROUP_WIDTH, GROUP_SIZE);
     return s->kernels[op];
 }
 
@@ -101,10 +80,13 @@ void solver_prepare(solver *s, const plan *p)
 }
 
 /* The one place where buffers meet kernels: every launch binds every role. */
-static void bind(ocl_kernel *kernel, const world *w, const job *j, int batch, cl_mem partials)
+static void bind(solver *s, ocl_kernel *kernel, const world *w, const job *j, int batch,
+                 cl_mem partials)
 {
+    pass p = j->pass;
+    p.downward = s->downward && !s->by_rows;
     ocl_bind_value(kernel, ARG_WORLD, w, sizeof *w);
-    ocl_bind_value(kernel, ARG_PASS, &j->pass, sizeof j->pass);
+    ocl_bind_value(kernel, ARG_PASS, &p, sizeof p);
     ocl_bind_value(kernel, ARG_BATCH, &batch, sizeof batch);
     ocl_bind_buffer(kernel, ARG_PARTIALS, partials);
     for (int role = 0; role < ROLE_COUNT; role++)
@@ -137,39 +119,28 @@ static void launch_total(solver *s, const world *w, const job *j, int groups)
     ocl_launch(total, ocl_kernel_group(total));
 }
 
+/* On a GPU, a long pass starts where the one before it ended, in what the cache still holds. */
+static bool turn_about(solver *s)
+{
+    s->downward = s->by_rows || !s->downward;
+    return s->downward;
+}
+
 static void launch(solver *s, const world *w, const job *j)
 {
     const operator_info *op = &operators[j->pass.op];
     ocl_kernel *kernel = kernel_for(s, j);
     if (!kernel)
         return;
-
-    const billow_grid axes = {.flat_axis = s->variant.flat_axis};
-    size_t items[3], batch = 1, groups = 1;
-    for (int rank = 0; rank < 3; rank++)
-        items[rank] = (size_t)j->pass.extent[grid_memory_axis(&axes, rank)];
-    if (s->by_rows && items[0] > 0) {
-        batch = divide_up(CELLS_PER_BATCH, items[0]);
-        items[0] = divide_up(items[1] * items[2], batch);
-        items[1] = items[2] = 1;
-    }
-    for (int rank = 0; rank < 2; rank++)
-        groups *= divide_up(items[rank], ocl_kernel_group(kernel)[rank]);
-    if (!s->by_rows) {
-        const size_t runs = divide_up(items[2], (size_t)op->run);
-        const size_t wanted = j->totals ? SUMMING_GROUPS : PLAIN_GROUPS;
-        batch = divide_up(groups * runs + 1, wanted + 1);
-        batch = batch < MOST_RUNS ? batch : MOST_RUNS;
-        items[2] = divide_up(runs, batch);
-    }
-    groups *= items[2];
-
+    const shares work = share_out(s, j, ocl_kernel_group(kernel));
     if (j->totals)
-        reserve_partials(s, groups * (size_t)(op->sums + op->peaks));
-    bind(kernel, w, j, (int)batch, j->totals ? s->partials : NULL);
-    ocl_launch(kernel, items);
+        reserve_partials(s, work.groups * (size_t)(op->sums + op->peaks));
+    if (4 * j->pass.extent[2] > j->pass.grid.cells[2])
+        turn_about(s);
+    bind(s, kernel, w, j, (int)work.batch, j->totals ? s->partials : NULL);
+    ocl_launch(kernel, work.items);
     if (j->totals)
-        launch_total(s, w, j, (int)groups);
+        launch_total(s, w, j, (int)work.groups);
 }
 
 /* Runs the small jobs that start here in one launch, and returns how many they were. */
@@ -177,12 +148,14 @@ static int launch_small(solver *s, const world *w, const job *jobs, int availabl
 {
     pass list[MAX_COARSE_PASSES];
     int count = 0;
-    for (; count < available && count < MAX_COARSE_PASSES && jobs[count].small; count++)
+    for (; count < available && count < MAX_COARSE_PASSES && jobs[count].small; count++) {
         list[count] = jobs[count].pass;
+        list[count].unless = 0; /* The launch sees to that, so the list need not change. */
+    }
     solver_upload(s, list, (size_t)count * sizeof *list);
     ocl_kernel *kernel = lone_group(s, &s->walker, "coarse_cycle");
     if (kernel) {
-        bind(kernel, w, jobs, count, s->list);
+        bind(s, kernel, w, jobs, count, s->list);
         ocl_launch(kernel, ocl_kernel_group(kernel));
     }
     return count;
@@ -203,7 +176,7 @@ void parallel_run(solver *s, const world *w, const plan *p)
             continue;
         }
         if (j->pass.op == OP_direct_solve)
-            direct_solve(j->direct, j->f.pressure, j->f.pressure);
+            direct_solve(j->direct, j->f.pressure, j->f.pressure, turn_about(s));
         else if (j->small)
             next += launch_small(s, w, j, p->count - next + 1) - 1;
         else

@@ -59,9 +59,12 @@ void job_visit(job *j, box cells)
     }
 }
 
-void job_visit_lines(job *j, const billow_grid *grid)
+void job_visit_lines(job *j, const billow_grid *grid, box cells)
 {
-    j->pass.extent[grid_memory_axis(grid, grid_dimensions(grid) - 1)] = 1;
+    job_visit(j, cells);
+    int *extent = &j->pass.extent[grid_memory_axis(grid, grid_dimensions(grid) - 1)];
+    j->pass.line = *extent;
+    *extent = 1;
 }
 
 void job_bind(cl_mem roles[3], vector buffers)

@@ -39,8 +39,8 @@ void plan_land(plan *p, int skip);
 
 void job_visit(job *j, box cells);
 
-/* Narrows the visit to the first cell of each line along the slowest axis. */
-void job_visit_lines(job *j, const billow_grid *grid);
+/* Visits the first cell of each of the box's lines along the slowest axis. */
+void job_visit_lines(job *j, const billow_grid *grid, box cells);
 void job_bind(cl_mem roles[3], vector buffers);
 
 #endif

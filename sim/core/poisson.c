@@ -13,7 +13,7 @@ bool billow_sim_solve_poisson(billow_sim *sim, const float *rhs, billow_solve *s
         return false;
     flow *f = &sim->flow;
     volume *v = f->volume;
-    const stored_fields before = v->now;
+    stored_fields before = v->now;
 
     /* It is the projection of still air that is to end up with this divergence. */
     volume_equip_multigrid(v, true); /* The residual needs its stencils. */
@@ -30,7 +30,7 @@ bool billow_sim_solve_poisson(billow_sim *sim, const float *rhs, billow_solve *s
 
     const double start = os_seconds();
     if (solved) {
-        plan_poisson(f, balanced, v->now.pressure);
+        plan_poisson(f, balanced, &before.pressure);
         solved = flow_run(f, error);
     }
     const control *state = &f->solver->state;

@@ -1,15 +1,7 @@
 /* The order of a projection. kernels/project.cl has its passes. */
-#include <math.h>
+#include "core/projection.h"
 
-#include "core/flow.h"
-
-typedef struct projection {
-    parameters with;
-    cl_mem outflow; /* Times with.project.expansion: what each cell should be left with. */
-    cl_mem pressure;
-} projection;
-
-static job *plan_part(flow *f, const projection *p, int op)
+job *plan_part(flow *f, const projection *p, int op)
 {
     job *j = plan_pass(f, op);
     j->pass.with = p->with;
@@ -18,126 +10,10 @@ static job *plan_part(flow *f, const projection *p, int op)
     return j;
 }
 
-static bool may_be_divided(const flow *f)
-{
-    return f->divided || f->obstacles_move;
-}
-
-/* A moving obstacle may shut an inflow off for a while, as a valve does. */
-static bool may_trap_inflow(const flow *f)
-{
-    return f->divided && !f->obstacles_move && f->world.inflow_sides;
-}
-
-bool traps_inflow(const flow *f)
-{
-    const billow_grid *grid = &f->volume->grid;
-    double inflow = 0.0;
-    for (int side = 0; side < 6; side++) {
-        const int axis = side / 2;
-        const double faces = (double)grid_cell_count(grid) / grid->cells[axis];
-        if (f->world.inflow_sides >> side & 1)
-            inflow += faces * fabsf(f->world.sides[side].velocity[axis]);
-    }
-    return may_trap_inflow(f) && inflow > 0.0 && f->solver->state.imbalance > 0.01 * inflow;
-}
-
-/* Whether a sealed region can have a net excess. Otherwise its cells' excesses cancel. */
-static bool may_be_unbalanced(const flow *f, const projection *p)
-{
-    const bool may_be_sealed = !f->world.open_sides || may_be_divided(f);
-    return may_be_sealed && (p->outflow || f->world.inflow_sides || f->obstacles_move);
-}
-
-/* Replaces the outflow with one that can be met, in a buffer to give back. */
-static cl_mem plan_balance(flow *f, projection *p)
-{
-    volume *v = f->volume;
-    cl_mem labels = may_be_divided(f) ? plan_label_regions(f) : NULL;
-    const vector ledger = {{volume_take(v), volume_take(v), volume_take(v)}};
-    for (int n = 0; n < 3; n++) {
-        job *j = plan_combine(f, ledger.axis[n], 0.0f, NULL, 0.0f);
-        if (!labels) /* The first cell names the only region. */
-            job_visit(j, (box){.upper = {1, 1, 1}});
-    }
-    cl_mem balanced = volume_take(v);
-    for (int op = OP_sum_imbalance; op <= OP_share_imbalance; op++) {
-        job *j = plan_part(f, p, op);
-        if (op == OP_sum_imbalance)
-            job_visit_lines(j, &v->grid);
-        else
-            j->totals = may_trap_inflow(f);
-        j->f.labels = labels;
-        j->f.output = balanced;
-        job_bind(j->f.ledger, ledger);
-    }
-    volume_give_vector(v, ledger);
-    volume_give(v, labels);
-    p->outflow = balanced;
-    p->with.project.expansion = 1.0f;
-    return balanced;
-}
-
-static void plan_residual(flow *f, const projection *p, cl_mem residual)
-{
-    job *j = plan_part(f, p, OP_start_solve);
-    j->f.residual[0] = residual;
-    j->totals = true;
-}
-
-/* `direction` is the last search direction, if there is one, and the next goes to `spare`. */
-static void plan_iteration(flow *f, const projection *p, cl_mem residual, cl_mem correction,
-                           cl_mem direction, cl_mem spare)
-{
-    plan_v_cycle(f, residual, correction, spare);
-
-    job *j = plan_part(f, p, direction ? OP_turn : OP_first_turn);
-    j->f.correction[0] = correction;
-    j->f.input = direction;
-    j->f.output = spare;
-    j->totals = true;
-
-    j = plan_part(f, p, OP_descend);
-    j->f.residual[0] = residual;
-    j->f.input = spare;
-    j->totals = true;
-}
-
-static void plan_conjugate_gradients(flow *f, const projection *p)
-{
-    volume *v = f->volume;
-    plan *list = &f->plan;
-    cl_mem residual = volume_take(v), correction = volume_take(v);
-    cl_mem even = volume_take(v), odd = volume_take(v);
-
-    plan_residual(f, p, residual);
-    const int guess_helps = plan_skip(list, GUESS_HELPS);
-    plan_combine(f, p->pressure, 0.0f, NULL, 0.0f);
-    plan_residual(f, p, residual);
-    plan_land(list, guess_helps);
-
-    /* The directions take turns in two buffers, so the loop holds two iterations. */
-    int exits[3];
-    exits[0] = plan_skip(list, SOLVED);
-    plan_iteration(f, p, residual, correction, NULL, even);
-    exits[1] = plan_skip(list, SOLVED);
-    plan_iteration(f, p, residual, correction, even, odd);
-    exits[2] = plan_skip(list, SOLVED);
-    plan_iteration(f, p, residual, correction, odd, even);
-    plan_jump(list, 0, exits[1]);
-    for (int n = 0; n < 3; n++)
-        plan_land(list, exits[n]);
-
-    volume_give(v, residual);
-    volume_give(v, correction);
-    volume_give(v, even);
-    volume_give(v, odd);
-}
-
-static void plan_solve(flow *f, const projection *p)
+static void plan_solve(flow *f, projection *p)
 {
     if (!f->direct) {
-        plan_conjugate_gradients(f, p);
+        plan_iterative_solve(f, p);
         return;
     }
     job *j = plan_part(f, p, OP_divergence);
@@ -183,7 +59,7 @@ static void plan_refinement(flow *f, const projection *first, vector spare)
     volume_give(v, again.pressure);
 }
 
-void plan_project(flow *f, cl_mem pressure, double dt, int stage)
+void plan_project(flow *f, cl_mem *pressure, double dt, int stage)
 {
     volume *v = f->volume;
     const billow_fire *fire = &f->scene->fire;
@@ -195,8 +71,10 @@ void plan_project(flow *f, cl_mem pressure, double dt, int stage)
                          .quantum = (float)(0x1p-32 * h / dt),
                          .stage = stage},
         .outflow = expansion != 0.0 ? v->now.flame : NULL,
-        .pressure = pressure,
+        .pressure = *pressure,
     };
+    if (f->world.inflow_sides)
+        plan_set_bound(f, FACES_ONLY);
     cl_mem balanced = may_be_unbalanced(f, &p) ? plan_balance(f, &p) : NULL;
 
     const vector before = v->now.velocity;
@@ -205,6 +83,7 @@ void plan_project(flow *f, cl_mem pressure, double dt, int stage)
     plan_refinement(f, &p, before);
     volume_give_vector(v, before);
     volume_give(v, balanced);
+    *pressure = p.pressure;
 }
 
 /* With these factors A p = -h^2 rhs, and norms are in the units of the right side. */
@@ -228,11 +107,12 @@ cl_mem plan_poisson_source(flow *f, cl_mem rhs, double largest)
     return plan_balance(f, &p);
 }
 
-void plan_poisson(flow *f, cl_mem outflow, cl_mem pressure)
+void plan_poisson(flow *f, cl_mem outflow, cl_mem *pressure)
 {
-    projection p = poisson_of(f, outflow, pressure);
-    plan_combine(f, pressure, 0.0f, NULL, 0.0f);
+    projection p = poisson_of(f, outflow, *pressure);
+    plan_combine(f, p.pressure, 0.0f, NULL, 0.0f);
     plan_solve(f, &p);
+    *pressure = p.pressure;
     p.with.project.refining = !f->direct;
     plan_residual(f, &p, volume_take(f->volume));
 }

@@ -40,6 +40,20 @@ cl_program solver_build(solver *s, const char *file, const char *defines)
     return ocl_program_build(s->queue, &(ocl_source){file, options, s->directory});
 }
 
+/* Without obstacles, a direct solve takes the place of multigrid. */
+static bool suits_tiles(solver *s, const billow_device *device)
+{
+    const variant *v = &s->variant;
+    if (v->kind != BILLOW_PARALLEL || !v->solids || v->flat_axis >= 0 || s->by_rows)
+        return false;
+    size_t largest = 0;
+    const cl_int code =
+        clGetDeviceInfo(billow_device_describe(device)->id, CL_DEVICE_MAX_WORK_GROUP_SIZE,
+                        sizeof largest, &largest, NULL);
+    return ocl_note(s->queue, code, "clGetDeviceInfo", "the largest work-group") &&
+           largest >= GROUP_SIZE;
+}
+
 static bool build(solver *s, const billow_device *device, billow_error *error)
 {
     const variant *v = &s->variant;
@@ -48,6 +62,9 @@ static bool build(solver *s, const billow_device *device, billow_error *error)
     if (v->kind == BILLOW_PARALLEL && !v->solids)
         s->direct = direct_kernels_create(s->queue, device, s->directory,
                                           s->by_rows ? &direct_cpu_style : &direct_gpu_style);
+    s->has_tiles = suits_tiles(s, device);
+    if (s->has_tiles)
+        s->tiled_program = solver_build(s, "tiled.cl", "");
     return ocl_check(s->queue, error);
 }
 
@@ -63,6 +80,7 @@ solver *solver_create(ocl_queue *queue, const billow_device *device, variant wan
     s->variant = wanted;
     s->directory = directory;
     s->is_gpu = billow_device_describe(device)->is_gpu;
+    s->compute_units = (size_t)billow_device_describe(device)->compute_units;
     if (choose_style(s, device, error) && build(s, device, error))
         return s;
     solver_destroy(s);
@@ -89,6 +107,8 @@ void solver_destroy(solver *s)
     ocl_buffer_destroy(s->queue, s->partials);
     if (s->program)
         clReleaseProgram(s->program);
+    if (s->tiled_program)
+        clReleaseProgram(s->tiled_program);
     free(s->listed);
     free(s);
 }

@@ -23,6 +23,8 @@ typedef struct solver {
     ocl_queue *queue;
     variant variant;
     bool is_gpu, by_rows;
+    bool has_tiles; /* Whether it takes the tiled operators. */
+    size_t compute_units;
     const char *directory;
     cl_program program;
     cl_mem control;
@@ -36,8 +38,10 @@ typedef struct solver {
     ocl_kernel *walker; /* The kernel that does so. */
 
     /* The parallel solver's alone. */
+    cl_program tiled_program;
     ocl_kernel *kernels[OPERATOR_COUNT], *total;
     hot_kernel *hot;
+    bool downward; /* The way that the last long pass went through memory. */
     cl_mem partials;
     size_t partial_count;
     direct_kernels *direct;

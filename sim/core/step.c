@@ -44,8 +44,7 @@ static void plan_constrain(flow *f, const step *s, double dt, double implicit_sh
     plan_hold_walls(f, end_of(s));
     if (is_viscous(f))
         plan_implicit_velocity(f, dt, implicit_share);
-    plan_set_bound(f, FACES_ONLY);
-    plan_project(f, f->volume->now.pressure, dt, stage);
+    plan_project(f, &f->volume->now.pressure, dt, stage);
 }
 
 static void plan_traced_step(flow *f, step *s, bool reversed)
@@ -133,7 +132,6 @@ void plan_settle(flow *f, double time)
     cl_mem impulse = volume_take(f->volume);
     plan_combine(f, impulse, 0.0f, NULL, 0.0f);
     plan_hold_walls(f, time);
-    plan_set_bound(f, FACES_ONLY);
-    plan_project(f, impulse, f->volume->grid.cell_size, 0);
+    plan_project(f, &impulse, f->volume->grid.cell_size, 0);
     volume_give(f->volume, impulse);
 }

@@ -51,7 +51,7 @@ void volume_equip_multigrid(volume *v, bool wanted)
     equip(v, &v->coarse_residual, wanted, bytes, "the coarse residual");
     equip(v, &v->coarse_correction, wanted, bytes, "the coarse correction");
     equip(v, &v->coarse_draft, wanted, bytes, "the coarse draft");
-    equip(v, &v->coarse_weights, wanted, 4 * bytes, "the coarse weights");
+    equip(v, &v->coarse_weights, wanted, 5 * bytes, "the coarse weights");
 }
 
 cl_mem volume_take(volume *v)

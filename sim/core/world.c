@@ -120,7 +120,7 @@ uint64_t scene_memory(const billow_scene *scene, billow_solver kind)
     layout unused;
     const uint64_t elements = (uint64_t)grid_lay_out(&grid, 0, &unused);
     const uint64_t coarse =
-        solids || kind == BILLOW_SEQUENTIAL ? 7 * grid_pyramid(&grid).size + elements / 2 : 0;
+        solids || kind == BILLOW_SEQUENTIAL ? 8 * grid_pyramid(&grid).size + elements / 2 : 0;
     const uint64_t walls = solids ? (4 * (uint64_t)d + 1) * elements : 0, small_change = 1 << 20;
     return sizeof(float) * (count * elements + coarse) + walls + elements / 16 + small_change;
 }

@@ -227,10 +227,7 @@ static pass *add_pass(direct_solver *solver, const direct_box *box, int axis, co
     size_t group = ocl_kernel_group(kernel)[0];
     lines.lane_bits = ilogb(fmin(lanes, (double)group));
     lines.worker_bits = ilogb((double)group) - lines.lane_bits;
-    /* A pass starts where the one before it ended, in what the cache still holds. */
-    lines.reversed = solver->pass_count % 2 == 0;
     size_t floats = need->lane_floats << lines.lane_bits;
-    ocl_bind_value(kernel, ARGUMENT_LINES, &lines, sizeof lines);
     ocl_bind_local(kernel, ARGUMENT_LOCAL, (floats > group ? floats : group) * sizeof(float));
 
     pass *added = &solver->passes[solver->pass_count++];
@@ -358,10 +355,12 @@ void direct_destroy(direct_solver *solver)
     free(solver);
 }
 
-void direct_solve(direct_solver *solver, cl_mem rhs, cl_mem pressure)
+void direct_solve(direct_solver *solver, cl_mem rhs, cl_mem pressure, bool downward)
 {
     for (int i = 0; solver && i < solver->pass_count; i++) {
-        const pass *next = &solver->passes[i];
+        pass *next = &solver->passes[i];
+        next->lines.reversed = downward == (i % 2 == 0);
+        ocl_bind_value(next->kernel, ARGUMENT_LINES, &next->lines, sizeof next->lines);
         ocl_bind_buffer(next->kernel, ARGUMENT_FROM, rhs);
         ocl_bind_buffer(next->kernel, ARGUMENT_TO, i == solver->pass_count - 1 ? pressure : rhs);
         ocl_launch(next->kernel, (size_t[]){next->items, 1, 1});

@@ -42,7 +42,8 @@ direct_solver *direct_create(direct_kernels *kernels, const direct_box *box);
 void direct_destroy(direct_solver *solver);
 
 /* Queues a solve. The box's cells of `rhs` are spoilt, and those of `pressure` written; nothing
- * else is touched. The two may be one buffer. */
-void direct_solve(direct_solver *solver, cl_mem rhs, cl_mem pressure);
+ * else is touched. The two may be one buffer. `downward` starts it at the high end of memory,
+ * and changes nothing but what the cache holds. */
+void direct_solve(direct_solver *solver, cl_mem rhs, cl_mem pressure, bool downward);
 
 #endif

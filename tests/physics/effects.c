@@ -132,6 +132,26 @@ Test(fire, drives_its_gas_out_of_an_open_side_but_not_out_of_a_pocket)
     assert_close(leaving, made, 1e-3 * made);
 }
 
+/* The jar is far from the sides, and only the fire in it burns. */
+Test(fire, in_a_sealed_jar_leaves_the_air_about_it_still)
+{
+    const char *tops[] = {"open", "wall"};
+    for (int n = 0; n < 2; n++) {
+        billow_sim *sim = lab_start(
+            "domain: {resolution: 40, boundaries: {z_max: %s}}\nfluid: {" WEIGHTLESS "}\n"
+            "fire: {burn_rate: 2, expansion: 1.5}\nsolver: {tolerance: 1e-4}\n"
+            "obstacles: [{shape: sphere, center: [0.5, 0.5, 0.4], radius: 0.15, hollow: true}]\n"
+            "emitters: [{center: [0.5, 0.5, 0.35], radius: 0.05, fuel: 1, temperature: 900}]",
+            tops[n]);
+        lab_steps(sim, 4);
+        const lab_field w = lab_read(sim, BILLOW_W);
+        const double inside = *lab_at(w, 20, 20, 16);
+        cr_assert(inside > 0.01, "%g m/s", inside);
+        for (int z = 24; z <= 40; z++)
+            assert_close(*lab_at(w, 20, 20, z), 0.0, 1e-3 * inside);
+    }
+}
+
 Test(decay, fades_smoke_and_cools_gas)
 {
     billow_sim *sim = lab_start("domain: {resolution: 8}\n"

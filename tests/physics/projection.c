@@ -1,4 +1,6 @@
 /* The projection, judged by the divergence that the host finds. */
+#include <stdlib.h>
+
 #include "lab.h"
 
 /* A step this short advects nothing, and leaves the projection alone to act. */
@@ -92,5 +94,58 @@ Test(projection, solves_a_poisson_problem_on_its_own)
         assert_ok(billow_sim_solve_poisson(sim, rhs.values, &solve, &error), error);
         cr_assert(solve.iterations > 0 && solve.residual <= 1e-3);
         cr_assert(lab_mean_error(lab_read(sim, BILLOW_PRESSURE), standing_wave) < 3e-3);
+    }
+}
+
+/* A coarse level overrates what a small door lets through, so V-cycles alone would diverge. */
+Test(projection, converges_between_two_rooms_with_a_small_door)
+{
+    billow_sim *sim = lab_start(
+        ONLY_PROJECT "domain: {resolution: 40}\n"
+                     "obstacles: [{shape: box, center: [0.5, 0.5, 0.53], size: [0, 2, 0.96]},\n"
+                     "            {shape: box, center: [0.5, 0.53, 0.5], size: [0, 0.96, 2]}]");
+    cr_assert(share_left(sim, 2) <= 1e-3);
+    const int iterations = billow_sim_stats(sim).pressure_iterations;
+    cr_assert(iterations <= 15, "%d iterations", iterations);
+}
+
+/* Periodic along one axis, and wide enough for several tiles along x and y. */
+static const char *random_tunnel(test_random *random, int periodic)
+{
+    const int cells[3] = {test_integer(random, 33, 42), test_integer(random, 25, 30),
+                          test_integer(random, 7, 10)};
+    const char *sides = "";
+    for (int side = 0; side < 6; side++) {
+        const char *type = test_integer(random, 0, 2) ? "slip" : "open";
+        sides = test_format("%s%c_%s: %s, ", sides, "xyz"[side / 2], side % 2 ? "max" : "min",
+                            side / 2 == periodic ? "periodic" : type);
+    }
+    return test_format(ONLY_PROJECT
+                       "domain: {size: [%d, %d, %d], resolution: %d, boundaries: {%s}}\n"
+                       "obstacles: [{shape: sphere, center: [%g, %g, 3], radius: 4}]",
+                       cells[0], cells[1], cells[2], cells[0], sides, test_uniform(random, 0, 33),
+                       test_uniform(random, 0, 25));
+}
+
+/* The sweeps are the same, so the two agree far more closely than the tolerance would make them. */
+Test(projection, in_tiles_is_that_of_single_passes)
+{
+    test_random random = {11};
+    for (int round = 0; round < 9; round++) {
+        const char *yaml = random_tunnel(&random, round % 3);
+        lab_field pressure[2];
+        int iterations[2];
+        for (int solver = BILLOW_PARALLEL; solver <= BILLOW_SEQUENTIAL; solver++) {
+            if (solver == BILLOW_PARALLEL)
+                setenv("BILLOW_GPU_STYLE", "1", 1);
+            billow_sim *sim = lab_start_on((billow_solver)solver, yaml);
+            unsetenv("BILLOW_GPU_STYLE");
+            cr_assert(share_left(sim, (uint64_t)round) <= 1e-3, "%s", yaml);
+            pressure[solver] = lab_read(sim, BILLOW_PRESSURE);
+            iterations[solver] = billow_sim_stats(sim).pressure_iterations;
+        }
+        cr_assert_eq(iterations[0], iterations[1], "%s", yaml);
+        const double apart = lab_difference(pressure[0], pressure[1]);
+        cr_assert(apart < 2e-5, "%g apart in %s", apart, yaml);
     }
 }

@@ -120,14 +120,14 @@ static void check_box(bench *b, const int cells[3], int kinds, int alignment)
     for (int run = 0; run < 2; run++) {
         ocl_write(b->queue, in, 0, bytes, rhs);
         ocl_write(b->queue, out, 0, bytes, padding);
-        direct_solve(solver, in, out);
+        direct_solve(solver, in, out, run == 0);
         ocl_read(b->queue, out, 0, bytes, p[run]);
     }
     billow_error error = {0};
     assert_ok(ocl_check(b->queue, &error), error);
     cr_assert(solver);
     assert_solves(&box, rhs, p[0]);
-    cr_assert(!memcmp(p[0], p[1], bytes), "two solves gave different bits");
+    cr_assert(!memcmp(p[0], p[1], bytes), "solves in the two directions gave different bits");
     for (int i = 0; i < cell_count(&box); i++)
         p[0][locate(&box, i, at)] = padding[0];
     cr_assert(!memcmp(p[0], padding, bytes), "a float outside the box was written");
