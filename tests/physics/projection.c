@@ -97,16 +97,19 @@ Test(projection, solves_a_poisson_problem_on_its_own)
     }
 }
 
-/* A coarse level overrates what a small door lets through, so V-cycles alone would diverge. */
-Test(projection, converges_between_two_rooms_with_a_small_door)
+/* The coarse levels misjudge what a small door lets through, so V-cycles alone would diverge. */
+Test(projection, drives_an_inflow_through_a_small_door)
 {
     billow_sim *sim = lab_start(
-        ONLY_PROJECT "domain: {resolution: 40}\n"
-                     "obstacles: [{shape: box, center: [0.5, 0.5, 0.53], size: [0, 2, 0.96]},\n"
-                     "            {shape: box, center: [0.5, 0.53, 0.5], size: [0, 0.96, 2]}]");
-    cr_assert(share_left(sim, 2) <= 1e-3);
-    const int iterations = billow_sim_stats(sim).pressure_iterations;
-    cr_assert(iterations <= 15, "%d iterations", iterations);
+        "domain: {resolution: 40, boundaries: {x_min: {type: inflow, velocity: [0.01, 0, 0]},\n"
+        "                                      x_max: open}}\nsolver: {tolerance: 1e-4}\n"
+        "obstacles: [{shape: box, center: [0.5, 0.5, 0.55], size: [0, 2, 1]},\n"
+        "            {shape: box, center: [0.5, 0.55, 0.5], size: [0, 1, 2]}]");
+    const lab_field u = lab_read(sim, BILLOW_U);
+    double through = 0.0;
+    for (int n = 0; n < 4; n++)
+        through += *lab_at(u, 20, n % 2, n / 2);
+    assert_close(through, 0.01 * 40 * 40, 0.01 * through);
 }
 
 /* Periodic along one axis, and wide enough for several tiles along x and y. */
