@@ -86,7 +86,7 @@ INLINE reflection along_side(const task *t, reflection r, cell c, cell inside, i
 }
 
 /* Each side that the place lies beyond turns it into a linear function of a place further in. */
-INLINE reflection reflection_of(const task *t, cell c, int along)
+INLINE void bound_component(const task *t, cell c, int along)
 {
     const cell inside = nearest_inside(t, c);
     reflection r = {inside, 0.0f, 1.0f};
@@ -101,31 +101,21 @@ INLINE reflection reflection_of(const task *t, cell c, int along)
                 r = along_side(t, r, c, inside, along, axis, high);
         }
     }
-    return r;
+    global float *velocity = t->f.velocity[along];
+    if (r.scale == 0.0f)
+        velocity[c.index] = r.offset;
+    else if (r.from.index != c.index)
+        velocity[c.index] = r.offset + r.scale * velocity[r.from.index];
 }
 
-INLINE bool copies(reflection r, cell to)
-{
-    return r.scale != 0.0f && r.from.index != to.index;
-}
-
-/* The loads stand together, so that they are waited for together. */
 INLINE void set_bound(const task *t, cell place, tally *total)
 {
     cell c;
     if (!shell_cell(t, place.at[ROW_AXIS] + place.at[COLUMN_AXIS] * t->pass.extent[ROW_AXIS], &c))
         return;
-    reflection r[3];
     each_axis (along) {
         const bool on_side = c.at[along] == 0 || c.at[along] == cells(t, along);
-        r[along] = on_side || !t->pass.with.bound.faces_only ? reflection_of(t, c, along)
-                                                             : (reflection){c, 0.0f, 1.0f};
-    }
-    float old[3];
-    each_axis (along) /* Element 0 is padding. */
-        old[along] = t->f.velocity[along][copies(r[along], c) ? r[along].from.index : 0];
-    each_axis (along) {
-        if (r[along].scale == 0.0f || copies(r[along], c))
-            t->f.velocity[along][c.index] = r[along].offset + r[along].scale * old[along];
+        if (on_side || !t->pass.with.bound.faces_only)
+            bound_component(t, c, along);
     }
 }

@@ -22,10 +22,11 @@ typedef struct stage {
     quad below;
 } stage;
 
+/* With a stage as its first member, NVIDIA's compiler keeps it in memory, at 20 times the cost. */
 typedef struct pipeline {
-    stage opening, closing, leaving;
     local float *sheets; /* At the work-item's place in the first plane. */
     int width;           /* Of the group. */
+    stage opening, closing, leaving;
 } pipeline;
 
 INLINE star star_in(const stage *s, const quad *above, local const float *sheet, int width, int n)
