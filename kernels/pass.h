@@ -119,7 +119,7 @@ enum { GROUP_SIZE = 256 };
 enum { MAX_COARSE_PASSES = 48 };
 
 /* Velocity is stored with this many ghost layers. The first high one holds the last face. */
-enum { LOW_GHOSTS = 2, HIGH_GHOSTS = 3 };
+enum { LOW_GHOSTS = 2, HIGH_GHOSTS = LOW_GHOSTS + 1 };
 
 /* The carried scalars. Smoke and fuel are amounts per volume; heat is kelvins above ambient. */
 enum { SMOKE, FUEL, HEAT, SCALAR_COUNT, AMOUNT_COUNT = HEAT };
@@ -194,7 +194,7 @@ typedef union parameters {
         float scale, size[3], old_size[3]; /* Of a cell, in metres. */
     } resample;
     struct {
-        int faces_only;
+        int depth; /* Ghost layers beyond the faces on the sides. */
     } bound;
     source source;
     struct {

@@ -5,8 +5,7 @@
 /* The pass numbers the cells of one slab per axis, each holding the layers at both its ends. */
 INLINE bool shell_cell(const task *t, int number, cell *found)
 {
-    const bool faces_only = t->pass.with.bound.faces_only;
-    const int low = faces_only ? 0 : LOW_GHOSTS, high = faces_only ? 1 : HIGH_GHOSTS;
+    const int low = t->pass.with.bound.depth, high = low + 1;
     each_axis (slab) {
         int size[3] = {1, 1, 1}, at[3] = {0, 0, 0};
         each_axis (axis)
@@ -115,7 +114,7 @@ INLINE void set_bound(const task *t, cell place, tally *total)
         return;
     each_axis (along) {
         const bool on_side = c.at[along] == 0 || c.at[along] == cells(t, along);
-        if (on_side || !t->pass.with.bound.faces_only)
+        if (on_side || t->pass.with.bound.depth > 0)
             bound_component(t, c, along);
     }
 }

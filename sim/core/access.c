@@ -158,7 +158,7 @@ static bool write_stored(billow_sim *sim, billow_field field, const float *value
     }
     const ocl_block block = block_of(v, field);
     ocl_write_block(sim->queue, *stored_field(&v->now, field), &block, values);
-    plan_set_bound(f, WITH_GHOSTS);
+    plan_set_bound(f, ALL_GHOSTS);
     plan_measure(f);
     if (!flow_run(f, error))
         return false;

@@ -61,7 +61,7 @@ void plan_implicit_velocity(flow *f, double dt, double share)
     const vector iterates[2] = {volume_take_vector(v), volume_take_vector(v)};
     chebyshev c = chebyshev_start(f, share * alpha, f->scene->solver.tolerance);
     while (c.iteration < c.count) {
-        plan_set_bound(f, WITH_GHOSTS);
+        plan_set_bound(f, NEAREST_GHOSTS);
         job *j = plan_face_pass(f, OP_diffuse_velocity);
         v->now.velocity = iterates[c.iteration % 2];
         job_bind(j->f.base_velocity, rhs);

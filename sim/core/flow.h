@@ -49,7 +49,7 @@ job *plan_face_pass(flow *f, int op);
 /* output = a input + b output, in every cell and face. `input` may be NULL. */
 job *plan_combine(flow *f, cl_mem output, float b, cl_mem input, float a);
 
-typedef enum bound_depth { WITH_GHOSTS, FACES_ONLY } bound_depth;
+typedef enum bound_depth { FACES_ONLY, NEAREST_GHOSTS, ALL_GHOSTS = LOW_GHOSTS } bound_depth;
 void plan_set_bound(flow *f, bound_depth depth);
 
 /* Sums up the flow in the solver's state, as a projection does. */

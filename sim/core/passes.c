@@ -42,7 +42,7 @@ job *plan_combine(flow *f, cl_mem output, float b, cl_mem input, float a)
 void plan_set_bound(flow *f, bound_depth depth)
 {
     const billow_grid *grid = &f->volume->grid;
-    const int ghosts = depth == FACES_ONLY ? 1 : LOW_GHOSTS + HIGH_GHOSTS, width = 32;
+    const int ghosts = 2 * (int)depth + 1, width = 32;
     int64_t count = 0;
     each_axis (slab, grid) {
         int64_t slab_cells = 1;
@@ -56,7 +56,7 @@ void plan_set_bound(flow *f, bound_depth depth)
 
     job *j = plan_pass(f, OP_set_bound);
     job_visit(j, places);
-    j->pass.with.bound.faces_only = depth == FACES_ONLY;
+    j->pass.with.bound.depth = (int)depth;
 }
 
 void plan_measure(flow *f)

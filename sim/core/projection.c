@@ -31,7 +31,7 @@ static void plan_gradient(flow *f, const projection *p, vector result)
     j->f.scalar[FUEL] = j->f.scalar[HEAT] = NULL;
     j->totals = true;
     f->volume->now.velocity = result;
-    plan_set_bound(f, WITH_GHOSTS);
+    plan_set_bound(f, ALL_GHOSTS);
 }
 
 /* A pressure in FP32 may be too coarse to meet the tolerance. Then what is left is projected in
