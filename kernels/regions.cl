@@ -19,7 +19,7 @@ INLINE uint region_of(const task *t, cell c)
 INLINE void sum_outside(const task *t, cell c, tally *total)
 {
     const faces f = faces_of(t, c);
-    const bool counts = (region_of(t, c) == OUTSIDE) & !is_dead(t, c);
+    const bool alive = !is_dead(t, c), counts = region_of(t, c) == OUTSIDE && alive;
     total->sum[0] += only_if(counts, excess_of(t, c, &f));
     total->sum[1] += only_if(counts, 1.0f);
 }

@@ -116,14 +116,14 @@ typedef struct cycle {
 } cycle;
 
 /* Finds a correction for the residual, from zero. */
-void plan_v_cycle(flow *f, const cycle *c);
+void plan_v_cycle(flow *f, const cycle *given);
 
 /* Starts a cycle from the guess in `correction`, as far as judging it. The result is the same
  * buffers, with the smoothed guess as `correction`. */
-cycle plan_open_cycle(flow *f, const cycle *c);
+cycle plan_open_cycle(flow *f, const cycle *given);
 
 /* Finishes that cycle and opens another. It takes the same argument. */
-void plan_next_cycle(flow *f, const cycle *c);
+void plan_next_cycle(flow *f, const cycle *given);
 
 /* --- obstacles.c --- */
 
