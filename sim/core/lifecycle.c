@@ -84,6 +84,8 @@ static void equip(flow *f, flow *old)
     plan_settle(f, 0.0);
     for (int number = 0; number < 2; number++)
         plan_step(f, (interval){0.0, 1e-9}, number, (puff_list){0});
+    if (f->scene->fluid.viscosity > 0.0) /* A longer step takes several iterations. */
+        plan_implicit_velocity(f, pow(v->grid.cell_size, 2) / f->scene->fluid.viscosity, 1.0);
     solver_prepare(f->solver, &f->plan);
     plan_clear(&f->plan);
     volume_roll_back(v, &before);

@@ -78,10 +78,10 @@ void plan_advect_scalars(flow *f, double dt, bool reversed)
             j->totals = has_amounts && (n == last || f->obstacles_move);
             j->pass.opens_account = !account_open;
             account_open |= j->totals;
-            if (n == last && part == parts - 1) {
+            j->f.flame =
+                n == last ? v->now.flame : NULL; /* So every part takes the same kernels. */
+            if (n == last && part == parts - 1)
                 j->pass.with.sweep.reaction = reaction_over(f->scene, dt);
-                j->f.flame = v->now.flame;
-            }
         }
     }
     plan_restore_mass(f);

@@ -1,5 +1,5 @@
 /* Time steps, failures, and seeded scenes that nobody chose. */
-#include "core/flow.h"
+#include "core/sim.h"
 #include "lab.h"
 
 #define HOT_SPOT "emitters: [{center: [0.5, 0.5, 0.2], radius: 0.12, density: 1, temperature: 900}]"
@@ -109,4 +109,26 @@ Test(random_scenes, stay_finite_converged_and_within_their_memory)
         cr_assert(billow_sim_stats(sim).max_speed < 50.0, "%s", yaml);
         cr_assert(lab_least(lab_read(sim, BILLOW_DENSITY)) >= 0.0, "%s", yaml);
     }
+}
+
+static int count_hot_kernels(const billow_sim *sim)
+{
+    int count = 0;
+    for (const hot_kernel *hot = sim->flow.solver->hot; hot; hot = hot->next)
+        count++;
+    return count;
+}
+
+Test(steps, that_need_several_parts_and_iterations_wait_for_no_compiler)
+{
+    billow_sim *sim =
+        lab_start("domain: {resolution: 16}\ntime: {dt: 0.1}\nsolver: {advection: maccormack}\n"
+                  "fluid: {viscosity: 0.01}\nemitters:\n"
+                  "- {center: [0.5, 0.5, 0.3], radius: 0.2, fuel: 1, temperature: 900}");
+    const int prepared = count_hot_kernels(sim);
+    test_random random = {3};
+    lab_shake(sim, &random, 3.0);
+    cr_assert(sim->flow.solver->state.peak_stretch * 0.1 * 16 > 4.0, "one part would do");
+    lab_steps(sim, 2);
+    cr_assert_eq(count_hot_kernels(sim), prepared);
 }
