@@ -46,7 +46,7 @@ INLINE void judge_solve(const task *t, const tally *total)
     if (!isfinite(norm))
         give_up(state, NOT_FINITE);
     else if (norm <= state->target_norm || state->solve_iterations >= MAX_SOLVE_ITERATIONS)
-        state->state |= CYCLED | SOLVED;
+        state->state |= SOLVED;
 }
 
 /* --- First, V-cycles on the pressure itself, for as long as they converge fast --- */
@@ -64,18 +64,22 @@ INLINE void conclude_pose(const task *t, const tally *total)
 {
     global control *state = t->f.control;
     take_aim(t, total);
-    state->residual_norm = 10.0f * norm_of(t, total); /* A guess may be somewhat worse than none. */
+    state->residual_norm = norm_of(t, total);
     state->state = 0;
 }
 
-/* Each cycle is judged on its way down, and the first time that only judges the guess. */
+/* Each cycle is judged on its way down, and the first time that only judges the guess. A guess may
+ * be somewhat worse than none. So may the first cycle's residual, on a fine grid, where it trades a
+ * smooth error for a far smaller rough one. */
 INLINE void conclude_restrict(const task *t, const tally *total)
 {
     global control *state = t->f.control;
-    const int stage = t->pass.with.project.stage;
-    state->iterations[stage] = state->cycles[stage] = state->solve_iterations++;
-    state->state |= norm_of(t, total) < SLOWEST_CYCLE * state->residual_norm ? 0 : CYCLED;
+    const int stage = t->pass.with.project.stage, cycles = state->solve_iterations++;
+    const float limit = (cycles < 2 ? 2.0f : SLOWEST_CYCLE) * state->residual_norm;
+    state->iterations[stage] = state->cycles[stage] = cycles;
     judge_solve(t, total);
+    if (state->state & SOLVED || state->residual_norm > limit)
+        state->state |= CYCLED;
 }
 
 /* --- Then conjugate gradients. `input` is the search direction. --- */

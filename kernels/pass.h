@@ -302,7 +302,7 @@ typedef struct listed_pass {
     unsigned char slot[ROLE_COUNT];
 } listed_pass;
 
-/* Bits of control.state, which steer the jumps. */
+/* Bits of control.state, which steer the jumps. CYCLED says that the V-cycles have just ended. */
 enum { GUESS_HELPS = 1, CYCLED = 2, SOLVED = 4, PROJECTED = 8 };
 
 enum { NO_FAILURE, NOT_FINITE, NOT_CONVERGED, OVER_BUDGET };

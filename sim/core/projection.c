@@ -114,5 +114,7 @@ void plan_poisson(flow *f, cl_mem outflow, cl_mem *pressure)
     plan_solve(f, &p);
     *pressure = p.pressure;
     p.with.project.refining = !f->direct;
+    const int known = plan_skip(&f->plan, CYCLED | SOLVED); /* Cycles end on the true residual. */
     plan_residual(f, &p, volume_take(f->volume));
+    plan_land(&f->plan, known);
 }
