@@ -1,14 +1,6 @@
-/* What the parallel solver's kernels share: their arguments, and a work-group's totals. */
+/* What the parallel solver's kernels share: a work-group's totals, and their outline. */
 #include "operators.cl"
-
-#define ROLE_PARAMETER(argument, member) , global void *restrict argument
-#define SHARED_ROLE_PARAMETER(argument, member) , global void *argument
-#define BIND_ROLE(argument, member) t.f.member = argument;
-#define BEGIN_TASK \
-    task t;        \
-    t.world = w;   \
-    t.pass = p;    \
-    ROLES(BIND_ROLE)
+#include "roles.cl"
 
 /* A group adds up each of its values in this many lanes first. */
 enum { LANES = 32 };

@@ -68,11 +68,16 @@ INLINE void give_up(global control *state, int failure)
     state->state = GUESS_HELPS | CYCLED | SOLVED | PROJECTED;
 }
 
-/* The right side, for a direct solve. */
-INLINE void divergence(const task *t, cell c, tally *total)
+/* For a direct solve. */
+INLINE float right_side(const task *t, cell c)
 {
     const faces f = faces_of(t, c);
-    t->f.output[c.index] = excess_of(t, c, &f) * -reciprocal(t->pass.with.project.push);
+    return excess_of(t, c, &f) * -reciprocal(t->pass.with.project.push);
+}
+
+INLINE void divergence(const task *t, cell c, tally *total)
+{
+    t->f.output[c.index] = right_side(t, c);
 }
 
 /* --- The result --- */

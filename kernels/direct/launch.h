@@ -24,6 +24,8 @@ typedef struct direct_tile {
 
 #define DIRECT_SPACED(slot, gap_bits) ((slot) + ((slot) >> (gap_bits)))
 
+enum { DIRECT_TRANSFORM_ARGUMENTS = 9 };
+
 /* The radices that the kernels have. The light kernels have only the small ones, and so need fewer
  * registers. */
 #define DIRECT_RADICES(X) X(16) X(13) X(11) X(8) X(7) X(5) X(4) X(3) X(2)

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "core/shares.h"
+#include "direct/launch.h"
 
 enum { GROUP_WIDTH = 32 };
 enum { ARG_WORLD, ARG_PASS, ARG_BATCH, ARG_PARTIALS, ARG_ROLES };
@@ -80,6 +81,12 @@ void solver_prepare(solver *s, const plan *p)
 }
 
 /* The one place where buffers meet kernels: every launch binds every role. */
+static void bind_roles(ocl_kernel *kernel, int first, const job *j)
+{
+    for (int role = 0; role < ROLE_COUNT; role++)
+        ocl_bind_buffer(kernel, first + role, j->roles[role]);
+}
+
 static void bind(solver *s, ocl_kernel *kernel, const world *w, const job *j, int batch,
                  cl_mem partials)
 {
@@ -89,8 +96,7 @@ static void bind(solver *s, ocl_kernel *kernel, const world *w, const job *j, in
     ocl_bind_value(kernel, ARG_PASS, &p, sizeof p);
     ocl_bind_value(kernel, ARG_BATCH, &batch, sizeof batch);
     ocl_bind_buffer(kernel, ARG_PARTIALS, partials);
-    for (int role = 0; role < ROLE_COUNT; role++)
-        ocl_bind_buffer(kernel, ARG_ROLES + role, j->roles[role]);
+    bind_roles(kernel, ARG_ROLES, j);
 }
 
 static void reserve_partials(solver *s, size_t count)
@@ -143,6 +149,17 @@ static void launch(solver *s, const world *w, const job *j)
         launch_total(s, w, j, (int)work.groups);
 }
 
+static void launch_direct(solver *s, const world *w, const job *j)
+{
+    ocl_kernel *feeder = direct_feeder(j->direct);
+    if (feeder) {
+        ocl_bind_value(feeder, DIRECT_TRANSFORM_ARGUMENTS + ARG_WORLD, w, sizeof *w);
+        ocl_bind_value(feeder, DIRECT_TRANSFORM_ARGUMENTS + ARG_PASS, &j->pass, sizeof j->pass);
+        bind_roles(feeder, DIRECT_TRANSFORM_ARGUMENTS + ARG_PASS + 1, j);
+    }
+    direct_solve(j->direct, j->f.pressure, j->f.pressure, turn_about(s));
+}
+
 /* Runs the small jobs that start here in one launch, and returns how many they were. */
 static int launch_small(solver *s, const world *w, const job *jobs, int available)
 {
@@ -176,7 +193,7 @@ void parallel_run(solver *s, const world *w, const plan *p)
             continue;
         }
         if (j->pass.op == OP_direct_solve)
-            direct_solve(j->direct, j->f.pressure, j->f.pressure, turn_about(s));
+            launch_direct(s, w, j);
         else if (j->small)
             next += launch_small(s, w, j, p->count - next + 1) - 1;
         else

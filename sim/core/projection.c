@@ -16,12 +16,12 @@ static void plan_solve(flow *f, projection *p)
         plan_iterative_solve(f, p);
         return;
     }
-    job *j = plan_part(f, p, OP_divergence);
-    j->f.output = p->pressure;
-    j->f.pressure = NULL;
-    j = plan_add(&f->plan, OP_direct_solve);
-    j->direct = f->direct;
-    j->f.pressure = p->pressure;
+    if (!direct_feeder(f->direct)) {
+        job *j = plan_part(f, p, OP_divergence);
+        j->f.output = p->pressure;
+        j->f.pressure = NULL;
+    }
+    plan_part(f, p, OP_direct_solve)->direct = f->direct;
 }
 
 static void plan_gradient(flow *f, const projection *p, vector result)

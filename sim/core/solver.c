@@ -30,14 +30,28 @@ static bool choose_style(solver *s, const billow_device *device, billow_error *e
                             billow_device_describe(device)->name));
 }
 
-cl_program solver_build(solver *s, const char *file, const char *defines)
+static void define_variant(const solver *s, const char *defines, char *options, size_t size)
 {
     const variant *v = &s->variant;
-    char options[256];
-    snprintf(options, sizeof options,
-             "-cl-denorms-are-zero -DFLAT_AXIS=%d -DSOLIDS=%d -DPERIODIC=%d -DBY_ROWS=%d %s",
+    snprintf(options, size, "-DFLAT_AXIS=%d -DSOLIDS=%d -DPERIODIC=%d -DBY_ROWS=%d %s",
              v->flat_axis, v->solids, v->periodic, s->by_rows, defines);
+}
+
+cl_program solver_build(solver *s, const char *file, const char *defines)
+{
+    char variant_options[192], options[256];
+    define_variant(s, defines, variant_options, sizeof variant_options);
+    snprintf(options, sizeof options, "-cl-denorms-are-zero %s", variant_options);
     return ocl_program_build(s->queue, &(ocl_source){file, options, s->directory});
+}
+
+static direct_kernels *build_direct(const solver *s, const billow_device *device)
+{
+    if (s->by_rows)
+        return direct_kernels_create(s->queue, device, s->directory, &direct_cpu_style, NULL);
+    char feed[128];
+    define_variant(s, "", feed, sizeof feed);
+    return direct_kernels_create(s->queue, device, s->directory, &direct_gpu_style, feed);
 }
 
 /* Without obstacles, a direct solve takes the place of multigrid. */
@@ -60,8 +74,7 @@ static bool build(solver *s, const billow_device *device, billow_error *error)
     s->program = solver_build(s, v->kind == BILLOW_SEQUENTIAL ? "fluid.cl" : "parallel.cl", "");
     s->control = ocl_buffer_create(s->queue, sizeof(control), "the solver's scalars");
     if (v->kind == BILLOW_PARALLEL && !v->solids)
-        s->direct = direct_kernels_create(s->queue, device, s->directory,
-                                          s->by_rows ? &direct_cpu_style : &direct_gpu_style);
+        s->direct = build_direct(s, device);
     s->has_tiles = suits_tiles(s, device);
     if (s->has_tiles)
         s->tiled_program = solver_build(s, "tiled.cl", "");

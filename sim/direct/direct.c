@@ -40,7 +40,7 @@ struct direct_kernels {
     direct_style style;
     char *directory;
     size_t local_floats;
-    program elimination, transform;
+    program elimination, transform, fed_transform;
     program narrow_transform; /* For lines of thousands of cells, and built when they come. */
 };
 
@@ -55,6 +55,7 @@ struct direct_solver {
     direct_kernels *kernels;
     pass passes[MOST_PASSES];
     int pass_count;
+    bool fed;
 };
 
 /* Every kernel's arguments start like this. */
@@ -69,13 +70,13 @@ static bool note_memory(ocl_queue *queue, bool allocated)
     return allocated;
 }
 
-static cl_program build(const direct_kernels *kernels, program *wanted)
+static cl_program build(const direct_kernels *kernels, program *wanted, const char *defines)
 {
     const direct_style *style = &kernels->style;
-    char options[128];
+    char options[256];
     snprintf(options, sizeof options,
-             "-cl-denorms-are-zero -DLINES=%d -DBATCH=%d -DCHUNK=%d -DALONE=%d", wanted->lines,
-             style->batch, style->chunk, style->alone);
+             "-cl-denorms-are-zero -DLINES=%d -DBATCH=%d -DCHUNK=%d -DALONE=%d %s", wanted->lines,
+             style->batch, style->chunk, style->alone, defines);
     if (!wanted->built)
         wanted->built = ocl_program_build(kernels->queue,
                                           &(ocl_source){wanted->file, options, kernels->directory});
@@ -83,7 +84,8 @@ static cl_program build(const direct_kernels *kernels, program *wanted)
 }
 
 direct_kernels *direct_kernels_create(ocl_queue *queue, const billow_device *device,
-                                      const char *directory, const direct_style *style)
+                                      const char *directory, const direct_style *style,
+                                      const char *feed)
 {
     cl_ulong local_bytes = 0;
     cl_int code = clGetDeviceInfo(billow_device_describe(device)->id, CL_DEVICE_LOCAL_MEM_SIZE,
@@ -99,10 +101,12 @@ direct_kernels *direct_kernels_create(ocl_queue *queue, const billow_device *dev
         .local_floats = (local_bytes - RESERVED_LOCAL_BYTES) / sizeof(float),
         .elimination = {"direct/eliminate.cl", style->elimination_lines, NULL},
         .transform = {"direct/transform.cl", style->transform_lines, NULL},
+        .fed_transform = {"direct/feed.cl", style->transform_lines, NULL},
         .narrow_transform = {"direct/transform.cl", NARROW_LINES, NULL},
     };
     note_memory(queue, !directory || kernels->directory);
-    if (build(kernels, &kernels->elimination) && build(kernels, &kernels->transform))
+    if (build(kernels, &kernels->elimination, "") && build(kernels, &kernels->transform, "") &&
+        (!feed || build(kernels, &kernels->fed_transform, feed)))
         return kernels;
     direct_kernels_destroy(kernels);
     return NULL;
@@ -113,7 +117,7 @@ void direct_kernels_destroy(direct_kernels *kernels)
     if (!kernels)
         return;
     cl_program built[] = {kernels->elimination.built, kernels->transform.built,
-                          kernels->narrow_transform.built};
+                          kernels->fed_transform.built, kernels->narrow_transform.built};
     for (size_t i = 0; i < sizeof built / sizeof(cl_program); i++)
         if (built[i])
             clReleaseProgram(built[i]);
@@ -222,7 +226,7 @@ static pass *add_pass(direct_solver *solver, const direct_box *box, int axis, co
     int bundles = lines.bundles_per_sheet * lines.sheets, lanes;
     size_t wish[3] = {size_group(kernels, need, bundles, &lanes), 1, 1};
     ocl_kernel *kernel =
-        ocl_kernel_create(kernels->queue, build(kernels, need->program), need->kernel, wish);
+        ocl_kernel_create(kernels->queue, build(kernels, need->program, ""), need->kernel, wish);
 
     size_t group = ocl_kernel_group(kernel)[0];
     lines.lane_bits = ilogb(fmin(lanes, (double)group));
@@ -263,6 +267,12 @@ static void add_transform(direct_solver *solver, const direct_box *box, int axis
         .along_rows = box->stride[axis] == 1,
     };
     need.lane_floats = tile_floats(length, need.program->lines);
+    if (kernels->fed_transform.built && solver->pass_count == 0 && wide && axis == 0 &&
+        box->cells[1] > 1) {
+        solver->fed = true;
+        need.program = &kernels->fed_transform;
+        need.kernel = light ? "direct_fed_light" : "direct_fed";
+    }
     if (need.along_rows && need.workers < WARP)
         need.workers *= 2; /* Longer runs of floats repay some idling in the FFT. */
     pass *added = add_pass(solver, box, axis, &need);
@@ -353,6 +363,11 @@ void direct_destroy(direct_solver *solver)
             ocl_buffer_destroy(solver->kernels->queue, solver->passes[i].tables[table]);
     }
     free(solver);
+}
+
+ocl_kernel *direct_feeder(const direct_solver *solver)
+{
+    return solver->fed ? solver->passes[0].kernel : NULL;
 }
 
 void direct_solve(direct_solver *solver, cl_mem rhs, cl_mem pressure, bool downward)

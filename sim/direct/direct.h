@@ -30,9 +30,11 @@ extern const direct_style direct_gpu_style, direct_cpu_style;
 /* The kernels, which serve boxes of any size. */
 typedef struct direct_kernels direct_kernels;
 
-/* `directory` is as in ocl_source. Failures go to the queue. */
+/* `directory` is as in ocl_source. `feed` is NULL, or the options that kernels/direct/feed.cl needs
+ * besides. Failures go to the queue. */
 direct_kernels *direct_kernels_create(ocl_queue *queue, const billow_device *device,
-                                      const char *directory, const direct_style *style);
+                                      const char *directory, const direct_style *style,
+                                      const char *feed);
 void direct_kernels_destroy(direct_kernels *kernels);
 
 typedef struct direct_solver direct_solver;
@@ -40,6 +42,10 @@ typedef struct direct_solver direct_solver;
 /* NULL, with no error in the queue, for a box whose lines are too long for local memory. */
 direct_solver *direct_create(direct_kernels *kernels, const direct_box *box);
 void direct_destroy(direct_solver *solver);
+
+/* The kernel that works out the right side, for the caller to bind the rest of its arguments. NULL
+ * if the solver reads `rhs` instead, as it does unless it starts with a transform of rows. */
+ocl_kernel *direct_feeder(const direct_solver *solver);
 
 /* Queues a solve. The box's cells of `rhs` are spoilt, and those of `pressure` written; nothing
  * else is touched. The two may be one buffer. `downward` starts it at the high end of memory,

@@ -18,7 +18,7 @@ static bench bench_open(bool as_on_a_gpu, uint64_t seed)
     assert_ok(b.queue, error);
     const bool like_a_gpu = as_on_a_gpu || billow_device_describe(test_device())->is_gpu;
     b.kernels = direct_kernels_create(b.queue, test_device(), NULL,
-                                      like_a_gpu ? &direct_gpu_style : &direct_cpu_style);
+                                      like_a_gpu ? &direct_gpu_style : &direct_cpu_style, NULL);
     assert_ok(ocl_check(b.queue, &error), error);
     return b;
 }

@@ -1,0 +1,47 @@
+/* The first transform of a projection on a GPU, which works out its right side on the way in. One
+ * waits for memory and the other for arithmetic, so together they take little longer than either.
+ */
+/* Checked with: FLAT_AXIS=-1,1 SOLIDS=0 PERIODIC=1 BY_ROWS=0 LINES=4 BATCH=4 ALONE=0 */
+#include "direct/tile.cl"
+#include "project.cl"
+#include "roles.cl"
+
+/* Its lines are rows. Those beyond the box repeat the last one within it. */
+INLINE bundle right_sides(const task *t, place p, int count, int along_row)
+{
+    bundle_lines value;
+#pragma unroll
+    for (int line = 0; line < LINES; line++) {
+        int at[3];
+        at[ROW_AXIS] = along_row;
+        at[COLUMN_AXIS] = p.line + line_offset(line, count, 1);
+        at[LAYER_AXIS] = p.sheet;
+        value.line[line] = right_side(t, cell_in(&t->pass.grid, at));
+    }
+    return value.all;
+}
+
+INLINE void feed(const task *t, mover m, int count)
+{
+#pragma unroll 1
+    for (int j = m.share.worker; j < m.entry.pairs; j += m.share.workers) {
+        const int mirror = cells(t, ROW_AXIS) - 1 - j;
+        admit(m, j,
+              (couple){right_sides(t, m.place, count, j), right_sides(t, m.place, count, mirror)});
+    }
+}
+
+#define FED_KERNEL(name, light)                                                   \
+    kernel void name(TRANSFORM_PARAMETERS, world w, pass p ROLES(ROLE_PARAMETER)) \
+    {                                                                             \
+        BEGIN_TASK                                                                \
+        mover m = mover_of(lines, tile, slots, matrices, shape, false);           \
+        if (m.place.count >= LINES)                                               \
+            feed(&t, m, LINES);                                                   \
+        else if (m.place.count > 0)                                               \
+            feed(&t, m, m.place.count);                                           \
+        complete(m, to, lines, tile, table, stages, shape, light);                \
+    }
+
+FED_KERNEL(direct_fed, false)
+FED_KERNEL(direct_fed_light, true)
