@@ -49,6 +49,7 @@ static bool time_steps(const options *given, billow_sim *sim, bench_result *resu
         iterations += stats.pressure_iterations;
         stages += stats.projections;
     }
+    clFinish(billow_sim_queue(sim));
     const double seconds = os_seconds() - start;
     result->unit = stages > steps ? "stage" : "step";
     result->seconds = seconds / stages;

@@ -178,29 +178,37 @@ static int launch_small(solver *s, const world *w, const job *jobs, int availabl
     return count;
 }
 
+static bool asks_state(const job *j)
+{
+    return j->pass.op == OP_jump && j->pass.with.jump.needs;
+}
+
 void parallel_run(solver *s, const world *w, const plan *p)
 {
-    bool state_is_current = false, idle = false;
+    bool state_is_current = false;
     for (int next = 0; next < p->count && ocl_ok(s->queue);) {
         const job *j = &p->jobs[next++];
+        if (asks_state(j) && !state_is_current) {
+            solver_read_state(s);
+            state_is_current = true;
+        }
         if (j->pass.op == OP_jump) {
             const int needs = j->pass.with.jump.needs;
-            if (needs && !state_is_current) {
-                solver_read_state(s);
-                state_is_current = idle = true;
-            }
             next = (s->state.state & needs) == needs ? j->pass.with.jump.to : next;
             continue;
         }
+        /* A GPU would idle while the host read the state and queued more, but for such a pass. */
+        if (!s->by_rows && !state_is_current && !j->f.control && next < p->count &&
+            asks_state(j + 1))
+            ocl_mark(s->queue);
         if (j->pass.op == OP_direct_solve)
             launch_direct(s, w, j);
         else if (j->small)
             next += launch_small(s, w, j, p->count - next + 1) - 1;
         else
             launch(s, w, j);
-        state_is_current &= !j->totals;
-        idle = false;
+        state_is_current &= !j->totals || j->f.report;
     }
-    if (!idle)
+    if (!state_is_current)
         solver_read_state(s);
 }

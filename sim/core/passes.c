@@ -56,6 +56,7 @@ void plan_set_bound(flow *f, bound_depth depth)
 
     job *j = plan_pass(f, OP_set_bound);
     job_visit(j, places);
+    j->f.control = NULL;
     j->pass.with.bound.depth = (int)depth;
 }
 

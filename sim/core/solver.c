@@ -134,7 +134,7 @@ bool solver_serves(const solver *s, variant wanted)
 
 void solver_read_state(solver *s)
 {
-    ocl_read(s->queue, s->control, 0, sizeof s->state, &s->state);
+    ocl_read_at_mark(s->queue, s->control, sizeof s->state, &s->state);
 }
 
 void solver_upload(solver *s, const void *list, size_t bytes)

@@ -56,7 +56,8 @@ bool solver_serves(const solver *s, variant wanted);
 /* Compiles all that the plan needs, so that running it will not. Failures go to the queue. */
 void solver_prepare(solver *s, const plan *p);
 
-/* Runs the plan and waits for it. Then `state` is current. Failures go to the queue. */
+/* Runs the plan, and waits until `state` is current. Its last passes may still be under way.
+ * Failures go to the queue. */
 void solver_run(solver *s, const world *w, const plan *p);
 
 /* The most cells that a solver may be given on a device. */

@@ -19,6 +19,12 @@ const ocl_allocation *ocl_allocation_of(const ocl_queue *queue, cl_mem buffer)
     return NULL;
 }
 
+const char *ocl_name_of(const ocl_queue *queue, cl_mem buffer)
+{
+    const ocl_allocation *known = ocl_allocation_of(queue, buffer);
+    return known ? known->name : NULL;
+}
+
 uint64_t ocl_allocated(const ocl_queue *queue)
 {
     uint64_t bytes = 0;

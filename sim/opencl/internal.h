@@ -30,6 +30,9 @@ struct ocl_queue {
     ocl_timer *timer; /* NULL unless kernels are timed. */
     bool waits_long;  /* The last wait was a long one. */
 
+    cl_event mark;          /* NULL unless one waits to be read at. */
+    cl_command_queue aside; /* For those reads, and made at the first. */
+
     ocl_allocation *allocations;
     int allocation_count;
     uint64_t buffers_created, buffers_destroyed;
@@ -51,10 +54,15 @@ void *ocl_host_memory(ocl_queue *queue, size_t bytes);
 double ocl_wait_begin(ocl_queue *queue);
 void ocl_wait_end(ocl_queue *queue, double start);
 
+/* --- mark.c --- */
+
+void ocl_marks_destroy(ocl_queue *queue);
+
 /* --- buffer.c --- */
 
 /* NULL for a buffer that was made elsewhere, or is gone. */
 const ocl_allocation *ocl_allocation_of(const ocl_queue *queue, cl_mem buffer);
+const char *ocl_name_of(const ocl_queue *queue, cl_mem buffer);
 
 /* --- timer.c --- */
 

@@ -55,6 +55,11 @@ void ocl_write(ocl_queue *queue, cl_mem buffer, size_t offset, size_t bytes, con
 void ocl_write_later(ocl_queue *queue, cl_mem buffer, size_t offset, size_t bytes,
                      const void *from);
 
+/* The next ocl_read_at_mark waits only for the work queued before the mark, and what follows must
+ * not use its buffer. With no mark, it is ocl_read. */
+void ocl_mark(ocl_queue *queue);
+void ocl_read_at_mark(ocl_queue *queue, cl_mem buffer, size_t bytes, void *to);
+
 /* A block of floats within a buffer: x runs fastest, and the strides count floats. */
 typedef struct ocl_block {
     size_t origin, size[3], row_stride, slice_stride;

@@ -46,6 +46,7 @@ void ocl_queue_destroy(ocl_queue *queue)
     if (!queue)
         return;
     clFinish(queue->handle);
+    ocl_marks_destroy(queue);
     ocl_timer_destroy(queue->timer);
     clReleaseCommandQueue(queue->handle);
     free(queue->allocations);

@@ -5,10 +5,7 @@
 
 static bool note(ocl_queue *queue, cl_int code, const char *call, cl_mem buffer)
 {
-    if (code == CL_SUCCESS)
-        return true;
-    const ocl_allocation *known = ocl_allocation_of(queue, buffer);
-    return ocl_note(queue, code, call, known ? known->name : NULL);
+    return code == CL_SUCCESS || ocl_note(queue, code, call, ocl_name_of(queue, buffer));
 }
 
 void ocl_zero(ocl_queue *queue, cl_mem buffer)
