@@ -79,9 +79,12 @@ INLINE parcel crossing(const task *t, cell c, int axis, int high)
     parcel p = {0.0f, {0.0f, 0.0f, 0.0f}, false};
     float leaving = to_volume * speed, wanted = leaving;
     int barriers = barriers_of(t, c);
-    const int farthest = 1024;
-    for (int walked = high == upstream; wanted > 0.0f && walked < farthest; walked++) {
-        if (walked > 0) {
+    for (int walked = 0; wanted > 0.0f; walked++) {
+        if (walked == t->pass.with.sweep.farthest) {
+            p.lacking = true;
+            break;
+        }
+        if (walked > 0 || high == upstream) {
             if (barriers & face_bit(axis, upstream)) {
                 add_intake(t, &p, c, axis, upstream, wanted);
                 break;

@@ -4,6 +4,7 @@
 #include "advect_momentum.cl"
 #include "advect_scalars.cl"
 #include "advect_velocity.cl"
+#include "bricks.cl"
 #include "diffuse.cl"
 #include "displace.cl"
 #include "iterate.cl"
@@ -52,6 +53,17 @@ INLINE cell visited(const task *t, int along_row, int row, int layer)
 /* Rows are taken in stretches of this many cells. */
 enum { STRETCH = 128 };
 
+/* How many cells from this one on can be taken at once, or left out at once. */
+INLINE int stretch_from(const task *t, cell first, bool sparse)
+{
+    const int rest = t->pass.lower[ROW_AXIS] + t->pass.extent[ROW_AXIS] - first.at[ROW_AXIS];
+    const int most = smaller(rest, STRETCH);
+    int length = sparse && t->pass.sweep_number ? BRICK : most;
+    while (length < most && is_idle(t, moved(t, first, ROW_AXIS, length)) == is_idle(t, first))
+        length += BRICK;
+    return smaller(length, most);
+}
+
 /* Defines NAME_rows, which applies an operator to some rows of the box, counted through all its
  * layers. No cell reads what another writes, so the inner loop may be vectorised. */
 #define ROW_VISITOR(name, run, sums, peaks, loop_hint)                                  \
@@ -75,10 +87,13 @@ enum { STRETCH = 128 };
         const int end = min(first + count, rows * t->pass.extent[LAYER_AXIS]);          \
         tally total = EMPTY_TALLY;                                                      \
         for (int row = first; row < end; row++) {                                       \
-            for (int x = 0; x < width; x += STRETCH) {                                  \
+            for (int x = 0, length = 0; x < width; x += length) {                       \
+                const cell c = visited(t, x, row % rows, row / rows);                   \
+                length = stretch_from(t, c, IS_SPARSE(OP_##name));                      \
+                if (IS_SPARSE(OP_##name) && is_idle(t, c))                              \
+                    continue;                                                           \
                 tally part = EMPTY_TALLY;                                               \
-                name##_stretch(t, visited(t, x, row % rows, row / rows),                \
-                               width - x < STRETCH ? width - x : STRETCH, &part);       \
+                name##_stretch(t, c, length, &part);                                    \
                 merge(&total, &part, sums, peaks);                                      \
             }                                                                           \
         }                                                                               \

@@ -20,6 +20,8 @@
     _Pragma("unroll 1") for (int z = first; inside && z < end; z += rise)                       \
     {                                                                                           \
         const cell start = visited(&t, x, y, z);                                                \
+        if (IS_SPARSE(OP_##name) && is_idle(&t, start))                                         \
+            continue;                                                                           \
         const int length = min(run, t.pass.lower[along] + p.extent[along] - start.at[along]);   \
         total.unfinished = 0;                                                                   \
         if (run == 1 || (along != FLAT_AXIS && length == run)) {                                \

@@ -52,6 +52,8 @@
     X(initialize, 1, 0, 0)      \
     X(resample, 1, 0, 0)        \
     X(set_bound, 1, 0, 0)       \
+    X(search_brick, 1, 0, 0)    \
+    X(assign_sweeps, 1, 0, 0)   \
     X(add_source, 1, 0, 0)      \
     X(add_motion, 1, 0, 0)      \
     X(share_imbalance, 2, 1, 0) \
@@ -106,6 +108,9 @@ enum {
 /* A sweep's runs lie along its own axis, and all others across the layers. */
 #define IS_SWEEP(op) ((op) <= OP_advect_z)
 
+/* Those that can pass over bricks of clear air. */
+#define IS_SPARSE(op) (IS_SWEEP(op) || (op) == OP_restore_mass)
+
 enum { MAX_SUMS = 6, MAX_PEAKS = 3, MAX_TOTALS = 7 };
 
 /* Work-items in a group, at most. */
@@ -138,6 +143,12 @@ enum {
 typedef struct layout {
     int cells[3], stride[3], origin;
 } layout;
+
+/* A brick is a cube of cells. It takes part in the first `sweeps` of the scalars' next ones. */
+enum { BRICK_BITS = 3, BRICK = 1 << BRICK_BITS };
+typedef struct brick {
+    unsigned char occupied, sweeps;
+} brick;
 
 /* On an open side, the velocity is that of the air outside. */
 typedef struct side_state {
@@ -207,8 +218,13 @@ typedef union parameters {
     struct {
         float courant;
         float steepness; /* Of the slopes: 1 for second order, 0 for first. */
+        int farthest;    /* The most cells that a face draws from. */
         reaction reaction;
     } sweep;
+    struct {
+        int reach;   /* In bricks. */
+        int turn[3]; /* How many sweeps come before that of each axis. */
+    } bricks;
     struct {
         float dt, courant, push, viscosity; /* The last is nu dt / h^2. */
         float correction;                   /* 1 for MacCormack's, 0 for none. */
@@ -241,10 +257,11 @@ typedef struct pass {
     int opens_account;       /* Its totals start control.gained afresh. */
     int unless;              /* It is skipped if control.state has any of these bits. */
     int downward;            /* Its highest layers had best go first. */
+    int sweep_number;        /* Unless it is 0, bricks with fewer `sweeps` are left out. */
     int lower[3], extent[3]; /* The cells to visit. */
-    int line;                /* The length of a line, where it visits the first cell of each. */
+    int per_visit;           /* The cells in a line or a brick, where each visit takes one. */
     layout grid;
-    layout other; /* The next coarser level, or the grid that is being resampled. */
+    layout other; /* The next coarser level, the bricks, or the grid that is being resampled. */
     parameters with;
 } pass;
 
@@ -267,6 +284,7 @@ typedef struct fields {
     BUFFER(float) draft[2];
     BUFFER(float) weights; /* Of the coarse levels' faces. */
     BUFFER(ushort) links;  /* The finest level's, packed. */
+    BUFFER(brick) bricks;
     BUFFER(uchar) solids;
     BUFFER(uint) walls[3];
     BUFFER(uint) labels;
@@ -287,8 +305,8 @@ typedef struct fields {
     ROLE_TRIO(X, scalar) ROLE_TRIO(X, next_scalar)                                                 \
     X(input, input) X(output, output) X(source, source) X(pressure, pressure) X(flame, flame)      \
     ROLE_PAIR(X, residual) ROLE_PAIR(X, correction) ROLE_PAIR(X, draft) X(weights, weights)        \
-    X(links, links) X(solids, solids) ROLE_TRIO(X, walls) X(labels, labels) ROLE_TRIO(X, ledger)   \
-    X(shapes, shapes) X(meshes, meshes) X(control, control) X(report, report)
+    X(links, links) X(bricks, bricks) X(solids, solids) ROLE_TRIO(X, walls) X(labels, labels)      \
+    ROLE_TRIO(X, ledger) X(shapes, shapes) X(meshes, meshes) X(control, control) X(report, report)
 // clang-format on
 
 #define ROLE_ID(argument, member) ROLE_##argument,

@@ -44,7 +44,7 @@ INLINE void sum_pockets(const task *t, cell c, tally *total)
 {
     uint region = OUTSIDE, count = 0;
     float excess = 0.0f;
-    for (int n = 0; n < t->pass.line; n++, c = moved(t, c, LINE_AXIS, 1)) {
+    for (int n = 0; n < t->pass.per_visit; n++, c = moved(t, c, LINE_AXIS, 1)) {
         if (is_dead(t, c) || region_of(t, c) == OUTSIDE)
             continue;
         if (region_of(t, c) != region) {
@@ -88,7 +88,7 @@ INLINE void share_imbalance(const task *t, cell c, tally *total)
 INLINE void label_runs(const task *t, cell c, tally *total)
 {
     uint start = c.index;
-    for (int n = 0; n < t->pass.line; n++, c = moved(t, c, LINE_AXIS, 1)) {
+    for (int n = 0; n < t->pass.per_visit; n++, c = moved(t, c, LINE_AXIS, 1)) {
         start = solids_of(t, c) & face_bit(LINE_AXIS, 0) ? (uint)c.index : start;
         t->f.labels[c.index] = start;
     }
@@ -163,7 +163,7 @@ INLINE void join_runs(const task *t, cell c, tally *total)
 INLINE void name_regions(const task *t, cell c, tally *total)
 {
     uint name = OUTSIDE;
-    for (int n = 0; n < t->pass.line; n++, c = moved(t, c, LINE_AXIS, 1)) {
+    for (int n = 0; n < t->pass.per_visit; n++, c = moved(t, c, LINE_AXIS, 1)) {
         if (n == 0 || solids_of(t, c) & face_bit(LINE_AXIS, 0))
             name = root_of(t->f.ledger[0], c.index);
         total->sum[0] += name == (uint)c.index && !is_dead(t, c);

@@ -21,13 +21,22 @@ INLINE bundle right_sides(const task *t, place p, int count, int along_row)
     return value.all;
 }
 
-INLINE void feed(const task *t, mover m, int count)
+INLINE void feed(const task *t, mover m, bool usual)
 {
+    const int count = usual ? LINES : m.place.count;
 #pragma unroll 1
     for (int j = m.share.worker; j < m.entry.pairs; j += m.share.workers) {
         const int mirror = cells(t, ROW_AXIS) - 1 - j;
-        admit(m, j,
-              (couple){right_sides(t, m.place, count, j), right_sides(t, m.place, count, mirror)});
+        couple in = {0.0f, 0.0f};
+        if (usual) {
+            in =
+                (couple){right_sides(t, m.place, count, j), right_sides(t, m.place, count, mirror)};
+        } else { /* With both halves' loads at once, fewer groups would fit in the registers. */
+#pragma unroll 1
+            for (int side = 0; side < 2; side++)
+                in = (couple){in.second, right_sides(t, m.place, count, side ? mirror : j)};
+        }
+        admit(m, j, in);
     }
 }
 
@@ -36,10 +45,10 @@ INLINE void feed(const task *t, mover m, int count)
     {                                                                             \
         BEGIN_TASK                                                                \
         mover m = mover_of(lines, tile, slots, matrices, shape, false);           \
-        if (m.place.count >= LINES)                                               \
-            feed(&t, m, LINES);                                                   \
+        if (m.place.count >= LINES && !source)                                    \
+            feed(&t, m, true);                                                    \
         else if (m.place.count > 0)                                               \
-            feed(&t, m, m.place.count);                                           \
+            feed(&t, m, false);                                                   \
         complete(m, to, lines, tile, table, stages, shape, light);                \
     }
 

@@ -79,6 +79,16 @@ int64_t grid_lay_out(const billow_grid *grid, int64_t start, layout *result)
     return first + stride;
 }
 
+layout grid_bricks(const billow_grid *grid)
+{
+    layout bricks = {0};
+    for (int axis = 0, stride = 1; axis < 3; stride *= bricks.cells[axis++]) {
+        bricks.cells[axis] = (grid->cells[axis] + BRICK - 1) / BRICK;
+        bricks.stride[axis] = stride;
+    }
+    return bricks;
+}
+
 pyramid grid_pyramid(const billow_grid *grid)
 {
     pyramid result = {0};

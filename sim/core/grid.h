@@ -24,6 +24,9 @@ int grid_memory_axis(const billow_grid *grid, int rank);
  * is valid only if that is no more than INT_MAX. */
 int64_t grid_lay_out(const billow_grid *grid, int64_t start, layout *result);
 
+/* The bricks that cover the grid, with no ghosts or padding. */
+layout grid_bricks(const billow_grid *grid);
+
 enum { MAX_LEVELS = 32 };
 
 /* The multigrid levels below the grid, down to one cell, all in one buffer of `size` elements. */

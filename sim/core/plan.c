@@ -63,7 +63,7 @@ void job_visit_lines(job *j, const billow_grid *grid, box cells)
 {
     job_visit(j, cells);
     int *extent = &j->pass.extent[grid_memory_axis(grid, grid_dimensions(grid) - 1)];
-    j->pass.line = *extent;
+    j->pass.per_visit = *extent;
     *extent = 1;
 }
 

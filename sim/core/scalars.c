@@ -31,30 +31,100 @@ static int parts_for(const flow *f, double dt)
     return (int)fmax(ceil(lenient ? 0.5 * strain : strain), 1.0);
 }
 
-void plan_restore_mass(flow *f)
+/* One sweep along each axis. */
+typedef struct transport {
+    double dt;
+    bool reversed;
+    int reach;   /* In bricks: enough for cells that earlier sweeps have halved in volume. */
+    bool sparse; /* It passes over clear air. */
+} transport;
+
+/* Looking for clear air takes two launches, which a GPU repays only on a large grid. */
+enum { SPARSE_GPU_CELLS = 1 << 22, SPARSE_REACH = 2 };
+
+static transport transport_over(const flow *f, double dt, bool reversed)
+{
+    const billow_grid *grid = &f->volume->grid;
+    const double travel = fmin(f->solver->state.peak_speed * dt / grid->cell_size, 500.0);
+    const int reach = (int)ceil((2.0 * travel + 1.0) / BRICK);
+    const bool large = !f->solver->is_gpu || grid_cell_count(grid) >= SPARSE_GPU_CELLS;
+    return (transport){dt, reversed, reach, large && reach <= SPARSE_REACH};
+}
+
+static int axis_in_turn(const flow *f, const transport *t, int turn)
+{
+    const billow_grid *grid = &f->volume->grid;
+    return grid_memory_axis(grid, t->reversed ? grid_dimensions(grid) - 1 - turn : turn);
+}
+
+static job *plan_by_bricks(flow *f, int op, int sweep_number)
+{
+    job *j = plan_pass(f, op);
+    j->f.bricks = f->volume->bricks;
+    j->pass.other = grid_bricks(&f->volume->grid);
+    j->pass.sweep_number = sweep_number;
+    return j;
+}
+
+static job *plan_over_bricks(flow *f, int op)
+{
+    job *j = plan_by_bricks(f, op, 0);
+    job_visit(j, box_of_layout(&j->pass.other));
+    j->pass.per_visit = 1 << BRICK_BITS * grid_dimensions(&f->volume->grid);
+    return j;
+}
+
+static void plan_bricks(flow *f, const transport *t)
+{
+    plan_over_bricks(f, OP_search_brick)->f.flame = f->volume->now.flame;
+    job *j = plan_over_bricks(f, OP_assign_sweeps);
+    j->pass.with.bricks.reach = t->reach;
+    for (int turn = 0; turn < grid_dimensions(&f->volume->grid); turn++)
+        j->pass.with.bricks.turn[axis_in_turn(f, t, turn)] = turn;
+}
+
+static void plan_restore(flow *f, int sweep_number)
 {
     for (int s = 0; s < AMOUNT_COUNT && f->volume->now.scalar[s]; s++) {
-        job *j = plan_pass(f, OP_restore_mass);
+        job *j = plan_by_bricks(f, OP_restore_mass, sweep_number);
         j->f.output = j->f.scalar[s];
         j->pass.with.restore.amount = s;
     }
 }
 
-/* `volumes` carries the cells' volumes from one axis to the next. */
-static job *plan_sweep(flow *f, int axis, double dt, cl_mem *volumes, bool last)
+void plan_restore_mass(flow *f)
+{
+    plan_restore(f, 0);
+}
+
+/* The scalars and the cells' volumes, between one sweep and the next. */
+typedef struct carried {
+    cl_mem scalar[SCALAR_COUNT], volumes;
+} carried;
+
+/* The first sweep reads the stored scalars and the last writes them, so clear air stays clear. */
+static job *plan_sweep(flow *f, const transport *t, int turn, carried *held)
 {
     volume *v = f->volume;
-    job *j = plan_pass(f, OP_advect_x + axis);
-    j->pass.with.sweep.courant = (float)(dt / v->grid.cell_size);
+    const bool last = turn == grid_dimensions(&v->grid) - 1;
+    job *j = plan_by_bricks(f, OP_advect_x + axis_in_turn(f, t, turn), t->sparse ? turn + 1 : 0);
+    j->pass.with.sweep.courant = (float)(t->dt / v->grid.cell_size);
     j->pass.with.sweep.steepness = f->scene->solver.advection != BILLOW_SEMI_LAGRANGIAN;
+    j->pass.with.sweep.farthest = t->reach * BRICK - 1; /* A slope reads one cell more. */
     j->pass.with.sweep.reaction = reaction_over(f->scene, 0.0);
-    j->f.input = *volumes;
-    j->f.output = last ? NULL : volume_take(v);
+    j->f.flame = last ? v->now.flame : NULL; /* So every part takes the same kernels. */
+
+    carried next = {.volumes = last ? NULL : volume_take(v)};
     for (int s = 0; s < SCALAR_COUNT; s++)
-        j->f.next_scalar[s] = v->now.scalar[s] ? volume_take(v) : NULL;
-    for (int s = 0; s < SCALAR_COUNT; s++)
-        volume_replace(v, &v->now.scalar[s], j->f.next_scalar[s]);
-    volume_replace(v, volumes, j->f.output);
+        next.scalar[s] = v->now.scalar[s] && !last ? volume_take(v) : NULL;
+    j->f.input = held->volumes;
+    j->f.output = next.volumes;
+    volume_replace(v, &held->volumes, next.volumes);
+    for (int s = 0; s < SCALAR_COUNT; s++) {
+        j->f.scalar[s] = turn == 0 ? v->now.scalar[s] : held->scalar[s];
+        j->f.next_scalar[s] = last ? v->now.scalar[s] : next.scalar[s];
+        volume_replace(v, &held->scalar[s], next.scalar[s]);
+    }
     return j;
 }
 
@@ -69,22 +139,22 @@ void plan_advect_scalars(flow *f, double dt, bool reversed)
     if (!carries)
         return;
     const int parts = parts_for(f, dt), last = grid_dimensions(&v->grid) - 1;
-    cl_mem volumes = NULL;
+    transport t = transport_over(f, dt / parts, reversed);
+    carried held = {0};
     bool account_open = false;
-    for (int part = 0; part < parts; part++, reversed = !reversed) {
-        for (int n = 0; n <= last; n++) {
-            const int axis = grid_memory_axis(&v->grid, reversed ? last - n : n);
-            job *j = plan_sweep(f, axis, dt / parts, &volumes, n == last);
-            j->totals = has_amounts && (n == last || f->obstacles_move);
+    for (int part = 0; part < parts; part++, t.reversed = !t.reversed) {
+        if (t.sparse)
+            plan_bricks(f, &t);
+        for (int turn = 0; turn <= last; turn++) {
+            job *j = plan_sweep(f, &t, turn, &held);
+            j->totals = has_amounts && (turn == last || f->obstacles_move);
             j->pass.opens_account = !account_open;
             account_open |= j->totals;
-            j->f.flame =
-                n == last ? v->now.flame : NULL; /* So every part takes the same kernels. */
-            if (n == last && part == parts - 1)
+            if (turn == last && part == parts - 1)
                 j->pass.with.sweep.reaction = reaction_over(f->scene, dt);
         }
     }
-    plan_restore_mass(f);
+    plan_restore(f, t.sparse ? last + 1 : 0);
 }
 
 void plan_diffuse_scalars(flow *f, double dt)

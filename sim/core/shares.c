@@ -35,11 +35,12 @@ static size_t count_groups(const shares *work, const size_t group[3])
     return groups;
 }
 
-static shares share_rows(const size_t extent[3])
+static shares share_rows(const job *j, const size_t extent[3])
 {
     if (extent[0] == 0)
         return (shares){.batch = 1};
-    const size_t batch = divide_up(CELLS_PER_BATCH, extent[0]);
+    const size_t per_visit = j->pass.per_visit > 0 ? (size_t)j->pass.per_visit : 1;
+    const size_t batch = divide_up(CELLS_PER_BATCH, extent[0] * per_visit);
     return (shares){.items = {divide_up(extent[1] * extent[2], batch), 1, 1}, .batch = batch};
 }
 
@@ -86,7 +87,7 @@ shares share_out(const solver *s, const job *j, const size_t group[3])
     size_t extent[3];
     for (int rank = 0; rank < 3; rank++)
         extent[rank] = (size_t)j->pass.extent[axis_of(s, rank)];
-    shares work = s->by_rows                 ? share_rows(extent)
+    shares work = s->by_rows                 ? share_rows(j, extent)
                   : j->pass.op < FIRST_TILED ? share_runs(s, j, extent, group)
                                              : share_tiles(s, j, extent, group);
     work.groups = count_groups(&work, group);

@@ -13,6 +13,9 @@ volume *volume_create(ocl_queue *queue, const billow_grid *grid)
     v->grid = *grid;
     v->elements = (size_t)grid_lay_out(grid, 0, &v->layout);
     v->coarse = grid_pyramid(grid);
+    const layout bricks = grid_bricks(grid);
+    v->bricks = ocl_buffer_create(
+        queue, (size_t)bricks.stride[2] * (size_t)bricks.cells[2] * sizeof(brick), "the bricks");
     return v;
 }
 
@@ -22,6 +25,7 @@ void volume_destroy(volume *v)
         return;
     volume_equip_solids(v, false);
     volume_equip_multigrid(v, false);
+    ocl_buffer_destroy(v->queue, v->bricks);
     for (int n = 0; n < POOL_SIZE; n++)
         ocl_buffer_destroy(v->queue, v->pool[n]);
     free(v);

@@ -31,11 +31,11 @@ typedef struct volume {
     cl_mem pool[POOL_SIZE];
     bool taken[POOL_SIZE];
 
-    cl_mem solids, walls[3];
+    cl_mem bricks, solids, walls[3];
     cl_mem links, coarse_residual, coarse_correction, coarse_draft, coarse_weights;
 } volume;
 
-/* Holds no buffers yet. Failures here and below go to the queue. */
+/* Holds no fields yet. Failures here and below go to the queue. */
 volume *volume_create(ocl_queue *queue, const billow_grid *grid);
 void volume_destroy(volume *v);
 

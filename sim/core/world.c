@@ -108,12 +108,17 @@ uint64_t scene_memory(const billow_scene *scene, billow_solver kind)
     const bool solids = scene->obstacle_count > 0, flux = scene->solver.advection == BILLOW_FLUX;
     const bool stirred = fluid->vorticity != 0.0 || fluid->turbulence != 0.0;
 
-    /* The scratch peaks in a projection, or in the vectors that an advection pass holds at once. */
+    /* The scratch peaks in a projection, in the vectors that an advection pass holds at once, or in
+     * the scalars and volumes between sweeps. */
     const int d = grid_dimensions(&grid);
     const int held = flux ? d * (1 + stirred + (fluid->viscosity > 0.0)) : 0;
     const int solving = 5 + (solids || scene_uses(scene, BILLOW_FUEL));
     const int advecting = d * (1 + (fluid->viscosity > 0.0 || (stirred && !flux)));
-    int count = held + (solving > advecting ? solving : advecting) + 1;
+    const int moving = held + (solving > advecting ? solving : advecting);
+    const int sweeping =
+        (d - 1) * (1 + scene_uses(scene, BILLOW_DENSITY) + scene_uses(scene, BILLOW_FUEL) +
+                   scene_uses(scene, BILLOW_HEAT));
+    int count = (moving > sweeping ? moving : sweeping) + 1;
     for (int field = 0; field < BILLOW_STORED_FIELDS; field++)
         count += scene_uses(scene, (billow_field)field);
 

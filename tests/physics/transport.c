@@ -150,6 +150,52 @@ Test(advection, conserves_and_bounds_smoke_in_any_flow)
     }
 }
 
+static double everywhere(const double p[3], billow_field which)
+{
+    (void)p;
+    (void)which;
+    return 1.0;
+}
+
+/* A few specks of `watched` in a gusty wind. With `crowded`, the other scalar fills the domain. */
+static lab_field blown_specks(uint64_t seed, billow_field watched, bool crowded)
+{
+    const char *sides[] = {
+        "all: periodic", "all: slip", "all: open",
+        "x_min: {type: inflow, velocity: [1, 0, 0], temperature: 350}, x_max: open"};
+    test_random random = {seed};
+    const int resolution = test_integer(&random, 65, 80), kind = (int)(seed % 4);
+    const bool flat = seed / 4 % 2;
+    billow_sim *sim = lab_start("domain: {size: [1, %g, 0.9], resolution: %d, boundaries: {%s}}\n"
+                                "time: {fps: 0.1, cfl: %g}\nfluid: {gravity: [0, 0, 0]}\n"
+                                "initial: {velocity: [1, %d, -1]}",
+                                flat ? 0.0 : 0.7, flat ? 2 * resolution + 1 : resolution,
+                                sides[kind], test_uniform(&random, 2.0, 7.0), !flat);
+    if (kind == 1)
+        lab_shake(sim, &random, 1.0);
+    lab_steps(sim, 1);
+    if (crowded)
+        lab_fill(sim, watched == BILLOW_HEAT ? BILLOW_DENSITY : BILLOW_HEAT, everywhere);
+    const lab_field specks = lab_read(sim, watched);
+    specks.values[specks.count - 1] = 1.0f;
+    *lab_at(specks, test_integer(&random, 0, 30), specks.size[1] / 3,
+            test_integer(&random, 40, 55)) = 1.0f;
+    lab_write(sim, specks);
+    lab_steps(sim, 4);
+    return lab_read(sim, watched);
+}
+
+Test(advection, gives_the_same_whether_or_not_it_passes_over_clear_air)
+{
+    for (uint64_t seed = 0; seed < 8; seed++) {
+        const billow_field watched = seed % 4 == 1 ? BILLOW_DENSITY : BILLOW_HEAT;
+        const lab_field alone = blown_specks(seed, watched, false);
+        cr_assert(lab_most(alone) > 0.0);
+        cr_expect(lab_difference(alone, blown_specks(seed, watched, true)) < 1e-6, "seed %d",
+                  (int)seed);
+    }
+}
+
 Test(advection, flux_loses_energy_slowly_and_never_gains_it)
 {
     billow_sim *sim = lab_start("domain: {resolution: 20, boundaries: {all: periodic}}\n"
