@@ -45,18 +45,20 @@ INLINE bool lets_heat_in(const task *t, cell b)
     return found;
 }
 
+/* Visits each layer of each brick. */
 INLINE void search_brick(const task *t, cell b, tally *total)
 {
-    const int corner[3] = {b.at[0] * BRICK, b.at[1] * BRICK, b.at[2] * BRICK};
-    const int end = smaller(corner[LAYER_AXIS] + BRICK, cells(t, LAYER_AXIS));
+    const int layer = b.at[LAYER_AXIS];
+    int corner[3] = {b.at[0] * BRICK, b.at[1] * BRICK, b.at[2] * BRICK};
+    corner[LAYER_AXIS] = layer;
+    b.at[LAYER_AXIS] = layer >> BRICK_BITS;
+
+    const cell first = cell_in(&t->pass.grid, corner);
     bool occupied = lets_heat_in(t, b);
-    for (cell c = cell_in(&t->pass.grid, corner); !occupied && c.at[LAYER_AXIS] < end;
-         c = moved(t, c, LAYER_AXIS, 1)) {
-        each_scalar (t, s)
-            occupied = occupied || layer_holds(t, t->f.scalar[s], c);
-        occupied = occupied || (HAS(t, flame, 0) && layer_holds(t, t->f.flame, c));
-    }
-    brick_at(t, b.at)->occupied = occupied;
+    each_scalar (t, s)
+        occupied = occupied || layer_holds(t, t->f.scalar[s], first);
+    occupied = occupied || (HAS(t, flame, 0) && layer_holds(t, t->f.flame, first));
+    brick_at(t, b.at)->layers[layer % BRICK] = occupied;
 }
 
 /* The last sweep takes every brick within reach of an occupied one. Each sweep before it also takes
@@ -75,6 +77,7 @@ INLINE void assign_sweeps(const task *t, cell b, tally *total)
     int sweeps = 0, by[3];
     for (by[2] = lower[2]; by[2] <= upper[2]; by[2]++) {
         for (by[1] = lower[1]; by[1] <= upper[1]; by[1]++) {
+#pragma unroll 5
             for (by[0] = lower[0]; by[0] <= upper[0]; by[0]++) {
                 int at[3] = {0, 0, 0}, needed = DIMENSIONS;
                 each_axis (axis) {
@@ -84,7 +87,8 @@ INLINE void assign_sweeps(const task *t, cell b, tally *total)
                     if (by[axis] > reach[axis] || by[axis] < -reach[axis])
                         needed = smaller(needed, t->pass.with.bricks.turn[axis]);
                 }
-                sweeps = larger(sweeps, brick_at(t, at)->occupied * needed);
+                global const int *any_layer = brick_at(t, at)->any_layer;
+                sweeps = larger(sweeps, any_layer[0] | any_layer[1] ? needed : 0);
             }
         }
     }

@@ -75,7 +75,8 @@ INLINE void store_partials(const pass *p, global float *partials, local const fl
 
 INLINE bool is_skipped(const task *t)
 {
-    return t->pass.unless && t->f.control->state & t->pass.unless;
+    const int asked = t->pass.unless | t->pass.needs;
+    return asked && (t->f.control->state & asked) != t->pass.needs;
 }
 
 /* Defines NAME_pass. VISIT(name, run) applies the operator to the work-item's cells of task `t`,

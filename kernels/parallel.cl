@@ -61,7 +61,7 @@ kernel void total(world w, pass p, int groups, global const float *restrict part
 {
     local float planes[MAX_TOTALS * GROUP_SIZE];
     tally total = EMPTY_TALLY;
-    const int step = get_local_size(0), depth = 4;
+    const int step = get_local_size(0), depth = 8;
     for (int first = get_local_id(0); first < groups; first += depth * step) {
 #pragma unroll
         for (int n = 0; n < depth; n++) {

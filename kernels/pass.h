@@ -32,7 +32,7 @@
     X(combine, 4, 0, 0)           \
     X(curl, 2, 0, 0)              \
     X(weigh, 4, 4, 0)             \
-    X(restore_mass, 4, 0, 0)      \
+    X(restore_mass, 8, 0, 0)      \
     X(diffuse_scalar, 2, 0, 0)    \
     X(divergence, 4, 0, 0)        \
     X(pose, 2, 5, 0)              \
@@ -147,7 +147,11 @@ typedef struct layout {
 /* A brick is a cube of cells. It takes part in the first `sweeps` of the scalars' next ones. */
 enum { BRICK_BITS = 3, BRICK = 1 << BRICK_BITS };
 typedef struct brick {
-    unsigned char occupied, sweeps;
+    union {
+        unsigned char layers[BRICK]; /* Whether each holds anything. */
+        int any_layer[2];
+    };
+    int sweeps;
 } brick;
 
 /* On an open side, the velocity is that of the air outside. */
@@ -256,6 +260,7 @@ typedef struct pass {
     int op;
     int opens_account;       /* Its totals start control.gained afresh. */
     int unless;              /* It is skipped if control.state has any of these bits. */
+    int needs;               /* And unless it has all of these. */
     int downward;            /* Its highest layers had best go first. */
     int sweep_number;        /* Unless it is 0, bricks with fewer `sweeps` are left out. */
     int lower[3], extent[3]; /* The cells to visit. */

@@ -89,6 +89,12 @@ layout grid_bricks(const billow_grid *grid)
     return bricks;
 }
 
+size_t grid_brick_bytes(const billow_grid *grid)
+{
+    const layout bricks = grid_bricks(grid);
+    return (size_t)bricks.stride[2] * (size_t)bricks.cells[2] * sizeof(brick);
+}
+
 pyramid grid_pyramid(const billow_grid *grid)
 {
     pyramid result = {0};

@@ -26,6 +26,7 @@ int64_t grid_lay_out(const billow_grid *grid, int64_t start, layout *result);
 
 /* The bricks that cover the grid, with no ghosts or padding. */
 layout grid_bricks(const billow_grid *grid);
+size_t grid_brick_bytes(const billow_grid *grid);
 
 enum { MAX_LEVELS = 32 };
 

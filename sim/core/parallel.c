@@ -132,12 +132,13 @@ static bool turn_about(solver *s)
     return s->downward;
 }
 
-static void launch(solver *s, const world *w, const job *j)
+/* Returns how many groups it launched. */
+static int launch(solver *s, const world *w, const job *j)
 {
     const operator_info *op = &operators[j->pass.op];
     ocl_kernel *kernel = kernel_for(s, j);
     if (!kernel)
-        return;
+        return 0;
     const shares work = share_out(s, j, ocl_kernel_group(kernel));
     if (j->totals)
         reserve_partials(s, work.groups * (size_t)(op->sums + op->peaks));
@@ -145,8 +146,7 @@ static void launch(solver *s, const world *w, const job *j)
         turn_about(s);
     bind(s, kernel, w, j, (int)work.batch, j->totals ? s->partials : NULL);
     ocl_launch(kernel, work.items);
-    if (j->totals)
-        launch_total(s, w, j, (int)work.groups);
+    return (int)work.groups;
 }
 
 static void launch_direct(solver *s, const world *w, const job *j)
@@ -183,30 +183,56 @@ static bool asks_state(const job *j)
     return j->pass.op == OP_jump && j->pass.with.jump.needs;
 }
 
+/* A GPU would idle while the host read the state and queued more. So it is first given the pass
+ * that the jumps at `next` lead to, which it skips unless they are taken. Returns how many groups
+ * of that pass have then run. */
+static int read_state_for_jump(solver *s, const world *w, const plan *p, int next)
+{
+    int needs = 0, groups = 0;
+    for (; next < p->count && asks_state(&p->jobs[next]); next = p->jobs[next].pass.with.jump.to)
+        needs |= p->jobs[next].pass.with.jump.needs;
+    const job *target = &p->jobs[next];
+    if (!s->by_rows && next < p->count && target->pass.op < OPERATOR_COUNT && target->f.control &&
+        !target->small) {
+        job early = *target;
+        early.pass.needs = needs;
+        ocl_mark(s->queue);
+        groups = launch(s, w, &early);
+    }
+    solver_read_state(s);
+    return (s->state.state & needs) == needs ? groups : 0;
+}
+
 void parallel_run(solver *s, const world *w, const plan *p)
 {
     bool state_is_current = false;
+    int groups_ahead = 0;
     for (int next = 0; next < p->count && ocl_ok(s->queue);) {
-        const job *j = &p->jobs[next++];
+        const job *j = &p->jobs[next];
         if (asks_state(j) && !state_is_current) {
-            solver_read_state(s);
+            groups_ahead = read_state_for_jump(s, w, p, next);
             state_is_current = true;
         }
+        next++;
         if (j->pass.op == OP_jump) {
             const int needs = j->pass.with.jump.needs;
             next = (s->state.state & needs) == needs ? j->pass.with.jump.to : next;
             continue;
         }
-        /* A GPU would idle while the host read the state and queued more, but for such a pass. */
+        /* The state can be read during a pass that does not have it. */
         if (!s->by_rows && !state_is_current && !j->f.control && next < p->count &&
             asks_state(j + 1))
             ocl_mark(s->queue);
-        if (j->pass.op == OP_direct_solve)
+        if (j->pass.op == OP_direct_solve) {
             launch_direct(s, w, j);
-        else if (j->small)
+        } else if (j->small) {
             next += launch_small(s, w, j, p->count - next + 1) - 1;
-        else
-            launch(s, w, j);
+        } else {
+            const int groups = groups_ahead ? groups_ahead : launch(s, w, j);
+            if (j->totals)
+                launch_total(s, w, j, groups);
+        }
+        groups_ahead = 0;
         state_is_current &= !j->totals || j->f.report;
     }
     if (!state_is_current)

@@ -70,16 +70,21 @@ static job *plan_over_bricks(flow *f, int op)
 {
     job *j = plan_by_bricks(f, op, 0);
     job_visit(j, box_of_layout(&j->pass.other));
-    j->pass.per_visit = 1 << BRICK_BITS * grid_dimensions(&f->volume->grid);
+    j->pass.per_visit = BRICK * BRICK;
     return j;
 }
 
 static void plan_bricks(flow *f, const transport *t)
 {
-    plan_over_bricks(f, OP_search_brick)->f.flame = f->volume->now.flame;
-    job *j = plan_over_bricks(f, OP_assign_sweeps);
+    const billow_grid *grid = &f->volume->grid;
+    const int layer_axis = grid_memory_axis(grid, 2);
+    job *j = plan_over_bricks(f, OP_search_brick);
+    j->pass.extent[layer_axis] = grid->cells[layer_axis];
+    j->f.flame = f->volume->now.flame;
+
+    j = plan_over_bricks(f, OP_assign_sweeps);
     j->pass.with.bricks.reach = t->reach;
-    for (int turn = 0; turn < grid_dimensions(&f->volume->grid); turn++)
+    for (int turn = 0; turn < grid_dimensions(grid); turn++)
         j->pass.with.bricks.turn[axis_in_turn(f, t, turn)] = turn;
 }
 

@@ -13,9 +13,7 @@ volume *volume_create(ocl_queue *queue, const billow_grid *grid)
     v->grid = *grid;
     v->elements = (size_t)grid_lay_out(grid, 0, &v->layout);
     v->coarse = grid_pyramid(grid);
-    const layout bricks = grid_bricks(grid);
-    v->bricks = ocl_buffer_create(
-        queue, (size_t)bricks.stride[2] * (size_t)bricks.cells[2] * sizeof(brick), "the bricks");
+    v->bricks = ocl_buffer_create(queue, grid_brick_bytes(grid), "the bricks");
     return v;
 }
 

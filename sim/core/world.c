@@ -127,5 +127,6 @@ uint64_t scene_memory(const billow_scene *scene, billow_solver kind)
     const uint64_t coarse =
         solids || kind == BILLOW_SEQUENTIAL ? 8 * grid_pyramid(&grid).size + elements / 2 : 0;
     const uint64_t walls = solids ? (4 * (uint64_t)d + 1) * elements : 0, small_change = 1 << 20;
-    return sizeof(float) * (count * elements + coarse) + walls + elements / 16 + small_change;
+    return sizeof(float) * (count * elements + coarse) + walls + grid_brick_bytes(&grid) +
+           elements / 16 + small_change;
 }

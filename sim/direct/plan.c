@@ -42,7 +42,9 @@ static int size_for(int length)
         return length;
     double least = INFINITY;
     for (int size = 2 * length - 2; size < 3 * length; size++) {
-        double work = (double)size * factor(size, radices);
+        double work = 0;
+        for (int i = factor(size, radices) - 1; i >= 0; i--)
+            work += size * (radices[i] > DIRECT_LIGHT_RADIX ? 1.5 : 1);
         if (work > 0 && work < least) {
             least = work;
             best = size;

@@ -10,7 +10,8 @@ static void drop_mark(ocl_queue *queue)
 
 void ocl_mark(ocl_queue *queue)
 {
-    drop_mark(queue);
+    if (queue->mark)
+        return;
     if (ocl_ok(queue) && !queue->aside) {
         cl_int code = CL_SUCCESS;
         queue->aside =

@@ -55,8 +55,8 @@ void ocl_write(ocl_queue *queue, cl_mem buffer, size_t offset, size_t bytes, con
 void ocl_write_later(ocl_queue *queue, cl_mem buffer, size_t offset, size_t bytes,
                      const void *from);
 
-/* The next ocl_read_at_mark waits only for the work queued before the mark, and what follows must
- * not use its buffer. With no mark, it is ocl_read. */
+/* The next ocl_read_at_mark waits only for the work queued before the first mark since the last,
+ * and what follows must not write its buffer. With no mark, it is ocl_read. */
 void ocl_mark(ocl_queue *queue);
 void ocl_read_at_mark(ocl_queue *queue, cl_mem buffer, size_t bytes, void *to);
 
