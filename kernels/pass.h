@@ -25,7 +25,7 @@
     X(advect_momentum, 1, 0, 0)  \
     X(diffuse_velocity, 1, 0, 0) \
     X(stir, 1, 0, 0)             \
-    X(project, 2, 4, 3)
+    X(project, 2, 5, 3)
 
 /* Those that treat every cell alike, which a CPU can vectorise. */
 #define REGULAR_OPERATORS(X)      \
@@ -41,7 +41,7 @@
     X(turn, 1, 1, 0)              \
     X(descend, 1, 2, 0)           \
     X(sum_outside, 2, 2, 0)       \
-    X(measure, 2, 4, 3)           \
+    X(measure, 2, 3, 3)           \
     X(presmooth_finest, 2, 0, 0)  \
     X(restrict_finest, 2, 2, 0)   \
     X(prolong_finest, 2, 0, 0)    \
@@ -111,7 +111,7 @@ enum {
 /* Those that can pass over bricks of clear air. */
 #define IS_SPARSE(op) (IS_SWEEP(op) || (op) == OP_restore_mass)
 
-enum { MAX_SUMS = 6, MAX_PEAKS = 3, MAX_TOTALS = 7 };
+enum { MAX_SUMS = 6, MAX_PEAKS = 3, MAX_TOTALS = 8 };
 
 /* Work-items in a group, at most. */
 enum { GROUP_SIZE = 256 };
@@ -347,6 +347,7 @@ typedef struct control {
 
     /* Sums over cells of smoke and |u|^2; the largest |u_a|, sum of |u_a| and outward stretch. */
     float smoke, speed_squared, peak_speed, peak_transit, peak_stretch;
+    float smoky_cells;
 
     int pockets;         /* As last labelled. */
     float imbalance;     /* What sealed regions were left with, in m/s through one face. */

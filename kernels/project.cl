@@ -93,7 +93,9 @@ INLINE void tally_flow(const task *t, cell c, const faces *f, tally *total)
         stretch += at_least(high - low, 0.0f);
     }
     total->sum[0] += speed_squared(f);
-    total->sum[1] += OPTIONAL(t, scalar, SMOKE, c);
+    const float smoke = OPTIONAL(t, scalar, SMOKE, c);
+    total->sum[1] += smoke;
+    total->sum[2] += smoke != 0.0f ? 1.0f : 0.0f;
     raise_peak(total, 0, speed);
     raise_peak(total, 1, transit);
     raise_peak(total, 2, stretch);
@@ -110,6 +112,7 @@ INLINE void conclude_measure(const task *t, const tally *total)
     global control *state = t->f.control;
     state->speed_squared = total->sum[0];
     state->smoke = total->sum[1];
+    state->smoky_cells = total->sum[2];
     state->peak_speed = as_float(total->peak[0]);
     state->peak_transit = as_float(total->peak[1]);
     state->peak_stretch = as_float(total->peak[2]);
@@ -143,8 +146,8 @@ INLINE void project(const task *t, cell c, tally *total)
     each_axis (axis)
         t->f.next_velocity[axis][c.index] = f.speed[axis][0];
     tally_flow(t, c, &f, total);
-    total->sum[2] += before * before;
-    total->sum[3] += after * after;
+    total->sum[3] += before * before;
+    total->sum[4] += after * after;
     total->unfinished |= edges_of(t, c) & t->world.open_sides & HIGH_FACES;
 }
 
@@ -163,12 +166,12 @@ INLINE void conclude_project(const task *t, const tally *total)
     global control *state = t->f.control;
     const int stage = t->pass.with.project.stage;
     if (!t->pass.with.project.refining) {
-        state->initial_norm = sqrt(total->sum[2]);
+        state->initial_norm = sqrt(total->sum[3]);
         state->rounds[stage] = 0;
     }
     state->rounds[stage]++;
     state->divergence[stage] =
-        sqrt(total->sum[3]) / reference_norm(t, state->initial_norm, total->sum[0]);
+        sqrt(total->sum[4]) / reference_norm(t, state->initial_norm, total->sum[0]);
     state->state = state->divergence[stage] <= t->pass.with.project.tolerance ? PROJECTED : 0;
     conclude_measure(t, total);
     if (!state->state && (state->failure || state->rounds[stage] >= MAX_ROUNDS))

@@ -199,27 +199,6 @@ static inline int2 mesh_crossings(const mesh_view *mesh, float3 p, int axis, flo
     return crossings;
 }
 
-/* A short way from a point to a clear cell, in one of the six axis directions. */
-typedef struct mesh_way {
-    int number, cell;
-    float distance;
-} mesh_way;
-
-/* Finds the next one. On a GPU, the work-items then meet again before they follow theirs. */
-static inline bool next_short_way(const mesh_view *mesh, float3 p, mesh_way *way)
-{
-    const int longest = 3; /* In cells. */
-    float cell_size = 1 / mesh->cells_per_unit;
-    for (int probe = longest * (way->number + 1); probe < longest * 6; probe++) {
-        way->number = probe / longest;
-        way->distance = (probe % longest + 1) * (way->number % 2 ? -cell_size : cell_size);
-        way->cell = mesh_cell(mesh, p + way->distance * axis_vector(way->number / 2));
-        if (way->cell & MESH_CLEARANCE)
-            return true;
-    }
-    return false;
-}
-
 /* The grid answers for points away from the surface. A point near it is like a clear cell that it
  * can reach without crossing a triangle. Failing that, it is inside if the way out along each of
  * the six axis directions has a winding number other than zero. */
@@ -229,11 +208,18 @@ static inline bool mesh_contains(const mesh_view *mesh, float3 p)
     if (cell & MESH_CLEARANCE)
         return cell & MESH_INSIDE;
 
-    for (mesh_way way = {-1, 0, 0}; next_short_way(mesh, p, &way);) {
-        if (mesh_crossings(mesh, p, way.number / 2, way.distance).x == 0)
-            return way.cell & MESH_INSIDE;
-    }
     float cell_size = 1 / mesh->cells_per_unit;
+    for (int way = 0; way < 6; way++) {
+        float step = way % 2 ? -cell_size : cell_size;
+        for (int cells = 1; cells <= 3; cells++) {
+            cell = mesh_cell(mesh, p + cells * step * axis_vector(way / 2));
+            if (!(cell & MESH_CLEARANCE))
+                continue;
+            if (mesh_crossings(mesh, p, way / 2, cells * step).x == 0)
+                return cell & MESH_INSIDE;
+            break;
+        }
+    }
     for (int way = 0; way < 6; way++) {
         float step = way % 2 ? -cell_size : cell_size, distance = 0;
         do {

@@ -49,7 +49,7 @@ INLINE void double_length(bundle *z, int radix, int done)
 }
 
 /* Inputs t and radix - t meet the same cosines and opposite sines. */
-INLINE void odd_butterfly(bundle *z, int radix, global const float2 *roots)
+INLINE void odd_butterfly(bundle *z, int radix, global const float2 *roots, int root_step)
 {
     bundle first = z[0], sum[LARGEST_RADIX / 2], difference[LARGEST_RADIX / 2];
     each_unrolled (t, 1, (radix + 1) / 2) {
@@ -61,7 +61,7 @@ INLINE void odd_butterfly(bundle *z, int radix, global const float2 *roots)
         bundle even = first, odd = 0.0f;
         each_unrolled (t, 1, (radix + 1) / 2) {
             int turn = k * t % radix;
-            float2 root = roots[turn <= radix / 2 ? turn : radix - turn];
+            float2 root = roots[root_step * (turn <= radix / 2 ? turn : radix - turn)];
             even += sum[t] * root.x;
             odd += difference[t] * (turn <= radix / 2 ? -root.y : root.y);
         }
@@ -70,10 +70,26 @@ INLINE void odd_butterfly(bundle *z, int radix, global const float2 *roots)
     }
 }
 
+/* Two and three share no factor, so they combine with no twiddles between them (Good's method). */
+INLINE void sixfold_butterfly(bundle *z, global const float2 *roots)
+{
+    bundle sums[LARGEST_RADIX], differences[LARGEST_RADIX];
+    each_unrolled (t, 0, 3) {
+        sums[t] = z[2 * t] + z[(2 * t + 3) % 6];
+        differences[t] = z[2 * t] - z[(2 * t + 3) % 6];
+    }
+    odd_butterfly(sums, 3, roots, 2);
+    odd_butterfly(differences, 3, roots, 2);
+    each_unrolled (k, 0, 6)
+        z[k] = k % 2 ? differences[k % 3] : sums[k % 3];
+}
+
 INLINE void butterfly(bundle *z, int radix, global const float2 *roots)
 {
     if (radix % 2) {
-        odd_butterfly(z, radix, roots);
+        odd_butterfly(z, radix, roots, 1);
+    } else if (radix == 6) {
+        sixfold_butterfly(z, roots);
     } else {
         double_length(z, radix, 1);
         double_length(z, radix, 2);

@@ -28,7 +28,7 @@ enum { DIRECT_TRANSFORM_ARGUMENTS = 9 };
 
 /* The radices that the kernels have. The light kernels have only the small ones, and so need fewer
  * registers. */
-#define DIRECT_RADICES(X) X(16) X(13) X(11) X(8) X(7) X(5) X(4) X(3) X(2)
+#define DIRECT_RADICES(X) X(16) X(13) X(11) X(8) X(7) X(5) X(4) X(6) X(3) X(2)
 #define DIRECT_LIGHT_RADIX 8
 
 /* One stage of an FFT in place: butterflies of `radix` slots that lie `stride` apart. Then, unless

@@ -47,7 +47,9 @@ static ocl_kernel *hot_kernel_for(solver *s, const job *j)
              "-DBOUND=0x%" PRIx64 "L -DOPERATOR=%s -DRUN=%d -DSUMS=%d -DPEAKS=%d", bound, op->name,
              op->run, op->sums, op->peaks);
     cl_program program = solver_build(s, "parallel.cl", defines);
-    ocl_kernel *kernel = create(s, program, op->kernel, GROUP_WIDTH, GROUP_SIZE);
+    /* Small groups wait less for their slowest cells, but leave more partial results. */
+    ocl_kernel *kernel =
+        create(s, program, op->kernel, GROUP_WIDTH, op->peaks ? GROUP_SIZE : GROUP_SIZE / 2);
     if (program)
         clReleaseProgram(program);
     hot_kernel *hot = kernel ? malloc(sizeof *hot) : NULL;

@@ -39,16 +39,20 @@ typedef struct transport {
     bool sparse; /* It passes over clear air. */
 } transport;
 
-/* Looking for clear air takes two launches, which a GPU repays only on a large grid. */
+/* Looking for clear air repays only where there is plenty, and on a GPU only in a large grid. */
 enum { SPARSE_GPU_CELLS = 1 << 22, SPARSE_REACH = 2 };
+#define SPARSE_SHARE 0.4
 
 static transport transport_over(const flow *f, double dt, bool reversed)
 {
     const billow_grid *grid = &f->volume->grid;
     const double travel = fmin(f->solver->state.peak_speed * dt / grid->cell_size, 500.0);
     const int reach = (int)ceil((2.0 * travel + 1.0) / BRICK);
-    const bool large = !f->solver->is_gpu || grid_cell_count(grid) >= SPARSE_GPU_CELLS;
-    return (transport){dt, reversed, reach, large && reach <= SPARSE_REACH};
+    const double cells = (double)grid_cell_count(grid);
+    const bool sparse = reach <= SPARSE_REACH &&
+                        f->solver->state.smoky_cells < SPARSE_SHARE * cells &&
+                        (!f->solver->is_gpu || cells >= SPARSE_GPU_CELLS);
+    return (transport){dt, reversed, reach, sparse};
 }
 
 static int axis_in_turn(const flow *f, const transport *t, int turn)

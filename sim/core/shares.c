@@ -6,8 +6,9 @@ const operator_info operators[OPERATOR_COUNT] = {ALL_OPERATORS(OPERATOR_INFO)};
 #define CHECK_TOTALS(name, run, sums, peaks) _Static_assert((sums) + (peaks) <= MAX_TOTALS, #name);
 ALL_OPERATORS(CHECK_TOTALS)
 
-/* On a GPU, work-items take more runs until a launch has about this many groups: enough to keep it
- * evenly busy, fewer where each group leaves partial sums, and fewest where it leaves peaks too. */
+/* On a GPU, work-items take more runs until a launch has about this many full groups: enough to
+ * keep it evenly busy, fewer where each group leaves partial sums, and fewest where it leaves peaks
+ * too. */
 enum { PLAIN_GROUPS = 16384, SUMMING_GROUPS = 4096, MEASURING_GROUPS = 1024, MOST_RUNS = 16 };
 
 /* On a CPU, a work-item takes about this many cells: enough to hide the cost of starting it. */
@@ -53,7 +54,8 @@ static shares share_runs(const solver *s, const job *j, const size_t extent[3],
     for (int rank = 0; rank < 3; rank++)
         work.items[rank] = divide_up(extent[rank], axis_of(s, rank) == along ? (size_t)op->run : 1);
     const size_t wanted = !j->totals ? PLAIN_GROUPS : op->peaks ? MEASURING_GROUPS : SUMMING_GROUPS;
-    const size_t batch = divide_up(count_groups(&work, group) + 1, wanted + 1);
+    const size_t full_groups = count_groups(&work, group) * group[0] * group[1] / GROUP_SIZE;
+    const size_t batch = divide_up(full_groups + 1, wanted + 1);
     work.batch = batch < MOST_RUNS ? batch : MOST_RUNS;
     work.items[2] = divide_up(work.items[2], work.batch);
     return work;

@@ -20,7 +20,8 @@ static double complex phase(double half_turns)
 
 /* --- The DFT --- */
 
-/* Lists the radices of `size`, largest first, and returns how many: 0 if the kernel lacks one. */
+/* Lists the radices of `size`, large ones first, and returns how many: 0 if the kernel lacks one.
+ */
 static int factor(int size, int radices[DIRECT_MOST_STAGES])
 {
 #define LISTED(radix) radix,
@@ -74,8 +75,8 @@ static fft fft_for(int length)
 direct_tile direct_tile_for(int length)
 {
     fft f = fft_for(length);
-    /* An odd first radix needs no gaps, and no tile reaches 2^30 slots. */
-    int gap_bits = f.count && f.radices[0] % 2 == 0 ? ilogb(f.radices[0]) : 30;
+    /* Only a first radix that is a power of two gets gaps, and no tile reaches 2^30 slots. */
+    int gap_bits = f.count && (f.radices[0] & (f.radices[0] - 1)) == 0 ? ilogb(f.radices[0]) : 30;
     return (direct_tile){f.size, gap_bits, DIRECT_SPACED(f.size, gap_bits), 0};
 }
 
