@@ -13,39 +13,53 @@
  * difference only the rest, so a flow with |u| h / nu under 24 gets none. */
 #define DAMPING (1.0f / 48.0f)
 
-/* The speed along `axis` between face `c` of component `along` and the face below it. */
+/* Twice the speed along `axis` between face `c` of component `along` and the face below it. */
 INLINE float carrier(const task *t, cell c, int along, int axis)
 {
-    return 0.5f * (t->f.velocity[axis][c.index] + t->f.velocity[axis][c.index - stride(t, along)]);
+    return t->f.velocity[axis][c.index] + t->f.velocity[axis][c.index - stride(t, along)];
 }
 
-/* The flux of component `along` in that place. */
-INLINE float momentum_flux(const task *t, cell c, int along, int axis, bool near_solid)
+/* Adds to `sum` four times what leaves the face through its high or low side, beyond what the same
+ * fluid would take at the face's own velocity. That part cancels but in expanding gas, which is
+ * born moving with the flow. */
+INLINE float add_outflow(const task *t, cell c, int along, int axis, int high, bool near_solid,
+                         float sum)
 {
+    c = moved(t, c, axis, high);
     global const float *v = t->f.velocity[along] + c.index;
     const int s = stride(t, axis);
-    const float speed = carrier(t, c, along, axis);
+    const float speed = carrier(t, c, along, axis), rise = v[0] - v[-s];
     const uint walls =
         near_solid ? wall_at(t, c, along) | wall_at(t, moved(t, c, axis, -1), along) : 0;
     const bool reaches_wall = walls & (WALL_CLOSED | face_bit(axis, 0) | face_bit(axis, 1));
-    const float wiggle = reaches_wall ? 0.0f : (v[s] - v[-2 * s]) - 3.0f * (v[0] - v[-s]);
-    const float damping = DAMPING * magnitude(speed) - 0.5f * t->world.viscous_speed;
-    return speed * 0.5f * (v[0] + v[-s]) + at_least(damping, 0.0f) * wiggle;
+    const float wiggle = reaches_wall ? 0.0f : (v[s] - v[-2 * s]) - 3.0f * rise;
+    const float damping = 2.0f * DAMPING * magnitude(speed) - 2.0f * t->world.viscous_speed;
+    return (high ? wiggle : -wiggle) * at_least(damping, 0.0f) + (speed * rise + sum);
+}
+
+INLINE float outflow_of(const task *t, cell c, int along, bool near_solid)
+{
+    float sum = 0.0f;
+    each_axis (axis) {
+        sum = add_outflow(t, c, along, axis, 1, near_solid, sum);
+        sum = add_outflow(t, c, along, axis, 0, near_solid, sum);
+    }
+    return 0.25f * sum;
+}
+
+/* All the momentum that flows into a face near a solid. */
+INLINE float momentum_inflow(const task *t, cell c, int along)
+{
+    float spreading = 0.0f;
+    each_axis (axis)
+        spreading += carrier(t, moved(t, c, axis, 1), along, axis) - carrier(t, c, along, axis);
+    return -outflow_of(t, c, along, true) - 0.5f * spreading * t->f.velocity[along][c.index];
 }
 
 INLINE void momentum_stage(const task *t, cell c, bool near_solid)
 {
     each_axis (along) {
-        float outflow = 0.0f, spreading = 0.0f;
-        each_axis (axis) {
-            const cell next = moved(t, c, axis, 1);
-            outflow += momentum_flux(t, next, along, axis, near_solid) -
-                       momentum_flux(t, c, along, axis, near_solid);
-            spreading += carrier(t, next, along, axis) - carrier(t, c, along, axis);
-        }
-        /* The second term is zero but in expanding gas, which is born moving with the flow. */
-        float gain =
-            -t->pass.with.advect.courant * (outflow - spreading * t->f.velocity[along][c.index]);
+        float gain = -t->pass.with.advect.courant * outflow_of(t, c, along, near_solid);
         if (HAS(t, early_velocity, along)) {
             gain += t->pass.with.advect.viscosity *
                     linked_laplacian(t, t->f.early_velocity[along], c,

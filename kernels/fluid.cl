@@ -5,7 +5,7 @@
 /* Rows are added up in batches, which keeps rounding small in long sums. */
 enum { BATCH = 64 };
 
-#define PASS_FUNCTION(name, run, sums, peaks)                                    \
+#define PASS_FUNCTION(name, run, sums, peaks, kit)                               \
     NOT_INLINE void name##_pass(const task *shared, tally *total)                \
     {                                                                            \
         const task t = *shared;                                                  \
@@ -17,9 +17,9 @@ enum { BATCH = 64 };
     }
 OPERATORS(PASS_FUNCTION)
 
-#define PASS_CASE(name, run, sums, peaks) \
-    case OP_##name:                       \
-        name##_pass(&t, &total);          \
+#define PASS_CASE(name, run, sums, peaks, kit) \
+    case OP_##name:                            \
+        name##_pass(&t, &total);               \
         break;
 
 #define BIND_SLOT(argument, member) t.f.member = slots[entry->slot[ROLE_##argument]];

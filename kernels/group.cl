@@ -1,6 +1,5 @@
-/* What the parallel solver's kernels share: a work-group's totals, and their outline. */
+/* What the parallel solver's kernels share: their outline, and a work-group's totals. */
 #include "operators.cl"
-#include "roles.cl"
 
 /* A group adds up each of its values in this many lanes first. */
 enum { LANES = 32 };
@@ -81,16 +80,16 @@ INLINE bool is_skipped(const task *t)
 
 /* Defines NAME_pass. VISIT(name, run) applies the operator to the work-item's cells of task `t`,
  * and adds to `total`. */
-#define PASS_KERNEL(name, run, sums, peaks)                                        \
-    kernel void name##_pass(world w, pass p, int batch,                            \
-                            global float *restrict partials ROLES(ROLE_PARAMETER)) \
-    {                                                                              \
-        local float planes[sums ? (sums + peaks) * GROUP_SIZE : 1];                \
-        BEGIN_TASK                                                                 \
-        tally total = EMPTY_TALLY;                                                 \
-        VISIT(name, run)                                                           \
-        if (sums > 0 && partials) {                                                \
-            merge_group(&total, planes, sums, sums + peaks);                       \
-            store_partials(&p, partials, planes, sums + peaks);                    \
-        }                                                                          \
+#define PASS_KERNEL(name, run, sums, peaks, kit)                                 \
+    kernel void name##_pass(world w, pass p, int batch,                          \
+                            global float *restrict partials kit(ROLE_PARAMETER)) \
+    {                                                                            \
+        local float planes[sums ? (sums + peaks) * GROUP_SIZE : 1];              \
+        BEGIN_TASK(kit)                                                          \
+        tally total = EMPTY_TALLY;                                               \
+        VISIT(name, run)                                                         \
+        if (sums > 0 && partials) {                                              \
+            merge_group(&total, planes, sums, sums + peaks);                     \
+            store_partials(&p, partials, planes, sums + peaks);                  \
+        }                                                                        \
     }

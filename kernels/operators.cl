@@ -22,7 +22,7 @@
 #define PLAIN_OPERATORS(X) REGULAR_OPERATORS(X) BRANCHING_OPERATORS(X)
 #define OPERATORS(X) HOT_OPERATORS(X) PLAIN_OPERATORS(X)
 
-#define NOTHING_TO_FINISH(name, run, sums, peaks)                  \
+#define NOTHING_TO_FINISH(name, run, sums, peaks, kit)             \
     INLINE void name##_finish(const task *t, cell c, tally *total) \
     {                                                              \
     }
@@ -109,13 +109,13 @@ INLINE int stretch_from(const task *t, cell first, bool sparse)
 #define VECTORISE
 #define KEEP_SCALAR
 #endif
-#define SCALAR_VISITOR(name, run, sums, peaks) ROW_VISITOR(name, run, sums, peaks, KEEP_SCALAR)
-#define VECTOR_VISITOR(name, run, sums, peaks) ROW_VISITOR(name, run, sums, peaks, VECTORISE)
+#define SCALAR_VISITOR(name, run, sums, peaks, kit) ROW_VISITOR(name, run, sums, peaks, KEEP_SCALAR)
+#define VECTOR_VISITOR(name, run, sums, peaks, kit) ROW_VISITOR(name, run, sums, peaks, VECTORISE)
 
 #ifdef BOUND
 /* The host names one hot operator, and defines the rest from its row of the table. */
-#define EXPANDED(X, name, run, sums, peaks) X(name, run, sums, peaks)
-#define THE_OPERATOR(X) EXPANDED(X, OPERATOR, RUN, SUMS, PEAKS)
+#define EXPANDED(X, name, run, sums, peaks, kit) X(name, run, sums, peaks, kit)
+#define THE_OPERATOR(X) EXPANDED(X, OPERATOR, RUN, SUMS, PEAKS, KIT)
 THE_OPERATOR(VECTOR_VISITOR)
 #else
 HOT_OPERATORS(SCALAR_VISITOR)

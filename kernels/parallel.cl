@@ -1,7 +1,7 @@
 /* The parallel solver: a kernel for each operator. All take the same arguments. */
 /* Checked with: FLAT_AXIS=-1,1 SOLIDS=0,1 PERIODIC=1 BY_ROWS=0,1 */
 /* clang-format off */
-/* Checked with: FLAT_AXIS=-1 SOLIDS=1 PERIODIC=0 BY_ROWS=0 BOUND=-1L OPERATOR=advect_z RUN=4 SUMS=4 PEAKS=0 */
+/* Checked with: FLAT_AXIS=-1 SOLIDS=1 PERIODIC=0 BY_ROWS=0 BOUND=-1L OPERATOR=advect_z RUN=4 SUMS=4 PEAKS=0 KIT=SWEEP_KIT */
 /* clang-format on */
 #include "group.cl"
 
@@ -97,21 +97,21 @@ kernel void total(world w, pass p, int groups, global const float *restrict part
     }
 #endif
 
-#define COARSE_CASE(name, run, sums, peaks) \
-    case OP_##name:                         \
-        VISIT_AS_GROUP(name)                \
+#define COARSE_CASE(name, run, sums, peaks, kit) \
+    case OP_##name:                              \
+        VISIT_AS_GROUP(name)                     \
         break;
 
 /* One work-group runs `batch` passes on the smallest multigrid levels, which are not worth a launch
  * each. They share their bindings. */
 kernel void coarse_cycle(world w, pass p, int batch,
-                         global const pass *list ROLES(SHARED_ROLE_PARAMETER))
+                         global const pass *list LEVEL_KIT(SHARED_ROLE_PARAMETER))
 {
     local pass passes[MAX_COARSE_PASSES];
     for (int n = get_local_id(0); n < batch * (int)(sizeof(pass) / sizeof(int));
          n += get_local_size(0))
         ((local int *)passes)[n] = ((global const int *)list)[n];
-    BEGIN_TASK
+    BEGIN_TASK(LEVEL_KIT)
     batch = is_skipped(&t) ? 0 : batch;
     for (int next = 0; next < batch; next++) {
         if (!BY_ROWS)

@@ -6,94 +6,90 @@
 #ifndef PASS_H
 #define PASS_H
 
-#if defined(__OPENCL_VERSION__) || defined(__OPENCL_C_VERSION__)
-#define BUFFER(type) global type *
-#else
-#define BUFFER(type) cl_mem
-#endif
+#include "roles.h"
 
-/* X(name, run, sums, peaks): a GPU work-item takes `run` cells in a line, and the operator adds up
- * `sums` values and finds the largest of `peaks` more.
+/* X(name, run, sums, peaks, kit): a GPU work-item takes `run` cells in a line, and the operator
+ * adds up `sums` values and finds the largest of `peaks` more. It uses no role outside its `kit`.
  *
  * These take most of a step. The parallel solver compiles each for the very roles that are bound,
  * which leaves no branch between its loads. They may pass over awkward cells, for NAME_finish. */
-#define HOT_OPERATORS(X)         \
-    X(advect_x, 2, 4, 0)         \
-    X(advect_y, 2, 4, 0)         \
-    X(advect_z, 2, 4, 0)         \
-    X(advect_velocity, 1, 0, 0)  \
-    X(advect_momentum, 1, 0, 0)  \
-    X(diffuse_velocity, 1, 0, 0) \
-    X(stir, 1, 0, 0)             \
-    X(project, 2, 5, 3)
+#define HOT_OPERATORS(X)                    \
+    X(advect_x, 2, 4, 0, SWEEP_KIT)         \
+    X(advect_y, 2, 4, 0, SWEEP_KIT)         \
+    X(advect_z, 2, 4, 0, SWEEP_KIT)         \
+    X(advect_velocity, 1, 0, 0, FORCE_KIT)  \
+    X(advect_momentum, 2, 0, 0, FORCE_KIT)  \
+    X(diffuse_velocity, 1, 0, 0, FORCE_KIT) \
+    X(stir, 1, 0, 0, FORCE_KIT)             \
+    X(project, 2, 5, 3, FLOW_KIT)
 
 /* Those that treat every cell alike, which a CPU can vectorise. */
-#define REGULAR_OPERATORS(X)      \
-    X(combine, 4, 0, 0)           \
-    X(curl, 2, 0, 0)              \
-    X(weigh, 4, 4, 0)             \
-    X(restore_mass, 8, 0, 0)      \
-    X(diffuse_scalar, 2, 0, 0)    \
-    X(divergence, 4, 0, 0)        \
-    X(pose, 2, 5, 0)              \
-    X(start_solve, 1, 5, 0)       \
-    X(first_turn, 2, 1, 0)        \
-    X(turn, 1, 1, 0)              \
-    X(descend, 1, 2, 0)           \
-    X(sum_outside, 2, 2, 0)       \
-    X(measure, 2, 3, 3)           \
-    X(presmooth_finest, 2, 0, 0)  \
-    X(restrict_finest, 2, 2, 0)   \
-    X(prolong_finest, 2, 0, 0)    \
-    X(postsmooth_finest, 1, 1, 0) \
+#define REGULAR_OPERATORS(X)                 \
+    X(combine, 4, 0, 0, FLOW_KIT)            \
+    X(curl, 2, 0, 0, FLOW_KIT)               \
+    X(weigh, 4, 4, 0, FLOW_KIT)              \
+    X(restore_mass, 8, 0, 0, SWEEP_KIT)      \
+    X(diffuse_scalar, 2, 0, 0, FLOW_KIT)     \
+    X(divergence, 4, 0, 0, FLOW_KIT)         \
+    X(pose, 2, 5, 0, SOLVE_KIT)              \
+    X(start_solve, 1, 5, 0, SOLVE_KIT)       \
+    X(first_turn, 2, 1, 0, SOLVE_KIT)        \
+    X(turn, 1, 1, 0, SOLVE_KIT)              \
+    X(descend, 1, 2, 0, SOLVE_KIT)           \
+    X(sum_outside, 2, 2, 0, SHAPE_KIT)       \
+    X(measure, 2, 3, 3, FLOW_KIT)            \
+    X(presmooth_finest, 2, 0, 0, LEVEL_KIT)  \
+    X(restrict_finest, 2, 2, 0, LEVEL_KIT)   \
+    X(prolong_finest, 2, 0, 0, LEVEL_KIT)    \
+    X(postsmooth_finest, 1, 1, 0, LEVEL_KIT) \
     COARSE_OPERATORS(X)
 
-#define IRREGULAR_OPERATORS(X)  \
-    X(initialize, 1, 0, 0)      \
-    X(resample, 1, 0, 0)        \
-    X(set_bound, 1, 0, 0)       \
-    X(search_brick, 1, 0, 0)    \
-    X(assign_sweeps, 1, 0, 0)   \
-    X(add_source, 1, 0, 0)      \
-    X(add_motion, 1, 0, 0)      \
-    X(share_imbalance, 2, 1, 0) \
-    X(probe, 1, 0, 0)           \
-    X(coarsen_finest, 1, 0, 0)  \
-    X(coarsen, 1, 0, 0)
+#define IRREGULAR_OPERATORS(X)             \
+    X(initialize, 1, 0, 0, FLOW_KIT)       \
+    X(resample, 1, 0, 0, SHAPE_KIT)        \
+    X(set_bound, 1, 0, 0, FLOW_KIT)        \
+    X(search_brick, 1, 0, 0, SWEEP_KIT)    \
+    X(assign_sweeps, 1, 0, 0, SWEEP_KIT)   \
+    X(add_source, 1, 0, 0, SHAPE_KIT)      \
+    X(add_motion, 1, 0, 0, SHAPE_KIT)      \
+    X(share_imbalance, 2, 1, 0, SHAPE_KIT) \
+    X(probe, 1, 0, 0, SHAPE_KIT)           \
+    X(coarsen_finest, 1, 0, 0, LEVEL_KIT)  \
+    X(coarsen, 1, 0, 0, LEVEL_KIT)
 
 /* Those that one work-group may run back to back, on the smallest multigrid levels. */
-#define COARSE_OPERATORS(X)     \
-    X(presmooth, 1, 0, 0)       \
-    X(restrict_coarse, 1, 0, 0) \
-    X(prolong, 1, 0, 0)         \
-    X(postsmooth, 1, 0, 0)
+#define COARSE_OPERATORS(X)                \
+    X(presmooth, 1, 0, 0, LEVEL_KIT)       \
+    X(restrict_coarse, 1, 0, 0, LEVEL_KIT) \
+    X(prolong, 1, 0, 0, LEVEL_KIT)         \
+    X(postsmooth, 1, 0, 0, LEVEL_KIT)
 
 /* Those that only a scene with obstacles needs. */
-#define SOLID_OPERATORS(X)    \
-    X(survey_cells, 1, 0, 0)  \
-    X(close_faces, 1, 0, 0)   \
-    X(measure_walls, 1, 0, 0) \
-    X(hold_walls, 1, 0, 0)    \
-    X(refill, 1, 2, 0)        \
-    X(label_runs, 1, 0, 0)    \
-    X(join_runs, 1, 0, 0)     \
-    X(name_regions, 1, 1, 0)  \
-    X(sum_pockets, 1, 0, 0)   \
-    X(sum_force, 1, 6, 0)     \
-    X(sum_volume, 1, 1, 0)    \
-    X(sum_shadow, 1, 1, 0)
+#define SOLID_OPERATORS(X)               \
+    X(survey_cells, 1, 0, 0, SHAPE_KIT)  \
+    X(close_faces, 1, 0, 0, SHAPE_KIT)   \
+    X(measure_walls, 1, 0, 0, SHAPE_KIT) \
+    X(hold_walls, 1, 0, 0, SHAPE_KIT)    \
+    X(refill, 1, 2, 0, SHAPE_KIT)        \
+    X(label_runs, 1, 0, 0, SHAPE_KIT)    \
+    X(join_runs, 1, 0, 0, SHAPE_KIT)     \
+    X(name_regions, 1, 1, 0, SHAPE_KIT)  \
+    X(sum_pockets, 1, 0, 0, SHAPE_KIT)   \
+    X(sum_force, 1, 6, 0, SHAPE_KIT)     \
+    X(sum_volume, 1, 1, 0, SHAPE_KIT)    \
+    X(sum_shadow, 1, 1, 0, SHAPE_KIT)
 
 /* Those that do several passes of a V-cycle at once, in local memory. Only the parallel solver is
  * asked for these, on a GPU. Their `run` is the work-items at each edge of a group that only feed
  * the others. */
-#define TILED_OPERATORS(X)        \
-    X(down_tiled, 1, 0, 0)        \
-    X(down_tiled_finest, 1, 0, 0) \
-    X(down_tiled_guess, 2, 2, 0)  \
-    X(up_tiled, 1, 0, 0)          \
-    X(up_tiled_finest, 1, 1, 0)
+#define TILED_OPERATORS(X)                   \
+    X(down_tiled, 1, 0, 0, LEVEL_KIT)        \
+    X(down_tiled_finest, 1, 0, 0, LEVEL_KIT) \
+    X(down_tiled_guess, 2, 2, 0, LEVEL_KIT)  \
+    X(up_tiled, 1, 0, 0, LEVEL_KIT)          \
+    X(up_tiled_finest, 1, 1, 0, LEVEL_KIT)
 
-#define OPERATOR_ID(name, run, sums, peaks) OP_##name,
+#define OPERATOR_ID(name, run, sums, peaks, kit) OP_##name,
 #define ALL_OPERATORS(X) \
     HOT_OPERATORS(X)     \
     REGULAR_OPERATORS(X) IRREGULAR_OPERATORS(X) SOLID_OPERATORS(X) TILED_OPERATORS(X)
@@ -125,9 +121,6 @@ enum { MAX_COARSE_PASSES = 48 };
 
 /* Velocity is stored with this many ghost layers. The first high one holds the last face. */
 enum { LOW_GHOSTS = 2, HIGH_GHOSTS = LOW_GHOSTS + 1 };
-
-/* The carried scalars. Smoke and fuel are amounts per volume; heat is kelvins above ambient. */
-enum { SMOKE, FUEL, HEAT, SCALAR_COUNT, AMOUNT_COUNT = HEAT };
 
 /* Sides of the domain and faces of a cell are numbered 2 axis + (0 low, 1 high). In a cell's
  * `solids` byte, that bit says that an obstacle closes the face. */
@@ -269,53 +262,6 @@ typedef struct pass {
     layout other; /* The next coarser level, the bricks, or the grid that is being resampled. */
     parameters with;
 } pass;
-
-/* The roles that a buffer can play. An operator sees a null pointer in those left unbound. */
-typedef struct fields {
-    BUFFER(float) velocity[3];
-    BUFFER(float) next_velocity[3];
-    BUFFER(float) base_velocity[3];  /* What a stage or an implicit solve starts from. */
-    BUFFER(float) early_velocity[3]; /* The first Runge-Kutta stage. */
-    BUFFER(float) acceleration[3];   /* At cell centres. */
-    BUFFER(float) scalar[SCALAR_COUNT];
-    BUFFER(float) next_scalar[SCALAR_COUNT];
-    BUFFER(float) input;
-    BUFFER(float) output;
-    BUFFER(float) source;
-    BUFFER(float) pressure;
-    BUFFER(float) flame;
-    BUFFER(float) residual[2]; /* Of the finest multigrid level, and of all the others. */
-    BUFFER(float) correction[2];
-    BUFFER(float) draft[2];
-    BUFFER(float) weights; /* Of the coarse levels' faces. */
-    BUFFER(ushort) links;  /* The finest level's, packed. */
-    BUFFER(brick) bricks;
-    BUFFER(uchar) solids;
-    BUFFER(uint) walls[3];
-    BUFFER(uint) labels;
-    BUFFER(uint) ledger[3];
-    BUFFER(const struct shape) shapes;
-    BUFFER(const float4) meshes;
-    BUFFER(struct control) control;
-    BUFFER(float) report;
-} fields;
-
-/* X(argument, member): every role, in the order of `fields`. */
-#define ROLE_PAIR(X, name) X(name##_0, name[0]) X(name##_1, name[1])
-#define ROLE_TRIO(X, name) ROLE_PAIR(X, name) X(name##_2, name[2])
-// clang-format off
-#define ROLES(X)                                                                                   \
-    ROLE_TRIO(X, velocity) ROLE_TRIO(X, next_velocity) ROLE_TRIO(X, base_velocity)                 \
-    ROLE_TRIO(X, early_velocity) ROLE_TRIO(X, acceleration)                                        \
-    ROLE_TRIO(X, scalar) ROLE_TRIO(X, next_scalar)                                                 \
-    X(input, input) X(output, output) X(source, source) X(pressure, pressure) X(flame, flame)      \
-    ROLE_PAIR(X, residual) ROLE_PAIR(X, correction) ROLE_PAIR(X, draft) X(weights, weights)        \
-    X(links, links) X(bricks, bricks) X(solids, solids) ROLE_TRIO(X, walls) X(labels, labels)      \
-    ROLE_TRIO(X, ledger) X(shapes, shapes) X(meshes, meshes) X(control, control) X(report, report)
-// clang-format on
-
-#define ROLE_ID(argument, member) ROLE_##argument,
-enum { ROLES(ROLE_ID) ROLE_COUNT };
 
 /* A pass as a kernel reads it from the list: each role holds a slot, or 0 if it is unbound. */
 enum { SLOT_COUNT = 48 };

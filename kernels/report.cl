@@ -54,16 +54,13 @@ INLINE void sum_force(const task *t, cell c, tally *total)
             continue;
         }
         const cell below = neighbor(t, c, along, 0);
-        float drop = 0.0f, inflow = 0.0f;
+        float drop = 0.0f;
         if (below.at[along] >= 0 && !is_dead(t, below))
             drop += t->f.pressure[below.index];
         if (c.at[along] < cells(t, along) && !is_dead(t, c))
             drop -= t->f.pressure[c.index];
-        each_axis (axis) {
-            if (t->pass.with.report.momentum_scale != 0.0f)
-                inflow += momentum_flux(t, c, along, axis, true) -
-                          momentum_flux(t, moved(t, c, axis, 1), along, axis, true);
-        }
+        const float inflow =
+            t->pass.with.report.momentum_scale != 0.0f ? momentum_inflow(t, c, along) : 0.0f;
         total->sum[along] +=
             t->pass.with.report.pressure_scale * drop + t->pass.with.report.momentum_scale * inflow;
     }

@@ -158,7 +158,7 @@ INLINE void climb(const task *t, int level, leg way, int margin, int depth, loca
     local float sheets[2 * MOST_STAGES * SHEET + 2 * TILE_WIDTH(margin)]; \
     climb(&t, COURSE_##name, margin, batch, sheets, &total);
 
-#define TILED_KERNEL(name, margin, sums, peaks)                                       \
+#define TILED_KERNEL(name, margin, sums, peaks, kit)                                  \
     __attribute__((reqd_work_group_size(TILE_WIDTH(margin), TILE_LENGTH(margin), 1))) \
-    PASS_KERNEL(name, margin, sums, peaks)
+    PASS_KERNEL(name, margin, sums, peaks, kit)
 TILED_OPERATORS(TILED_KERNEL)

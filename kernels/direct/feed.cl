@@ -4,7 +4,6 @@
 /* Checked with: FLAT_AXIS=-1,1 SOLIDS=0 PERIODIC=1 BY_ROWS=0 LINES=4 BATCH=4 ALONE=0 */
 #include "direct/tile.cl"
 #include "project.cl"
-#include "roles.cl"
 
 /* Its lines are rows. Those beyond the box repeat the last one within it. */
 INLINE bundle right_sides(const task *t, place p, int count, int along_row)
@@ -40,16 +39,16 @@ INLINE void feed(const task *t, mover m, bool usual)
     }
 }
 
-#define FED_KERNEL(name, light)                                                   \
-    kernel void name(TRANSFORM_PARAMETERS, world w, pass p ROLES(ROLE_PARAMETER)) \
-    {                                                                             \
-        BEGIN_TASK                                                                \
-        mover m = mover_of(lines, tile, slots, matrices, shape, false);           \
-        if (m.place.count >= LINES && !source)                                    \
-            feed(&t, m, true);                                                    \
-        else if (m.place.count > 0)                                               \
-            feed(&t, m, false);                                                   \
-        complete(m, to, lines, tile, table, stages, shape, light);                \
+#define FED_KERNEL(name, light)                                                      \
+    kernel void name(TRANSFORM_PARAMETERS, world w, pass p FLOW_KIT(ROLE_PARAMETER)) \
+    {                                                                                \
+        BEGIN_TASK(FLOW_KIT)                                                         \
+        mover m = mover_of(lines, tile, slots, matrices, shape, false);              \
+        if (m.place.count >= LINES && !source)                                       \
+            feed(&t, m, true);                                                       \
+        else if (m.place.count > 0)                                                  \
+            feed(&t, m, false);                                                      \
+        complete(m, to, lines, tile, table, stages, shape, light);                   \
     }
 
 FED_KERNEL(direct_fed, false)

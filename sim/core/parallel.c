@@ -44,8 +44,8 @@ static ocl_kernel *hot_kernel_for(solver *s, const job *j)
     const operator_info *op = &operators[j->pass.op];
     char defines[128];
     snprintf(defines, sizeof defines,
-             "-DBOUND=0x%" PRIx64 "L -DOPERATOR=%s -DRUN=%d -DSUMS=%d -DPEAKS=%d", bound, op->name,
-             op->run, op->sums, op->peaks);
+             "-DBOUND=0x%" PRIx64 "L -DOPERATOR=%s -DRUN=%d -DSUMS=%d -DPEAKS=%d -DKIT=%s", bound,
+             op->name, op->run, op->sums, op->peaks, op->kit);
     cl_program program = solver_build(s, "parallel.cl", defines);
     /* Small groups wait less for their slowest cells, but leave more partial results. */
     ocl_kernel *kernel =
@@ -82,11 +82,11 @@ void solver_prepare(solver *s, const plan *p)
     }
 }
 
-/* The one place where buffers meet kernels: every launch binds every role. */
-static void bind_roles(ocl_kernel *kernel, int first, const job *j)
+/* The one place where buffers meet kernels: every launch binds every role of its kit. */
+static void bind_roles(ocl_kernel *kernel, int argument, int op, const job *j)
 {
-    for (int role = 0; role < ROLE_COUNT; role++)
-        ocl_bind_buffer(kernel, first + role, j->roles[role]);
+    for (const unsigned char *role = operators[op].roles; *role != ROLE_COUNT; role++)
+        ocl_bind_buffer(kernel, argument++, j->roles[*role]);
 }
 
 static void bind(solver *s, ocl_kernel *kernel, const world *w, const job *j, int batch,
@@ -98,7 +98,7 @@ static void bind(solver *s, ocl_kernel *kernel, const world *w, const job *j, in
     ocl_bind_value(kernel, ARG_PASS, &p, sizeof p);
     ocl_bind_value(kernel, ARG_BATCH, &batch, sizeof batch);
     ocl_bind_buffer(kernel, ARG_PARTIALS, partials);
-    bind_roles(kernel, ARG_ROLES, j);
+    bind_roles(kernel, ARG_ROLES, j->pass.op, j);
 }
 
 static void reserve_partials(solver *s, size_t count)
@@ -157,7 +157,7 @@ static void launch_direct(solver *s, const world *w, const job *j)
     if (feeder) {
         ocl_bind_value(feeder, DIRECT_TRANSFORM_ARGUMENTS + ARG_WORLD, w, sizeof *w);
         ocl_bind_value(feeder, DIRECT_TRANSFORM_ARGUMENTS + ARG_PASS, &j->pass, sizeof j->pass);
-        bind_roles(feeder, DIRECT_TRANSFORM_ARGUMENTS + ARG_PASS + 1, j);
+        bind_roles(feeder, DIRECT_TRANSFORM_ARGUMENTS + ARG_PASS + 1, OP_divergence, j);
     }
     direct_solve(j->direct, j->f.pressure, j->f.pressure, turn_about(s));
 }

@@ -53,7 +53,10 @@ void plan_reports(flow *f, double time)
 void read_reports(flow *f, billow_force *forces, billow_sample *probes)
 {
     const int obstacles = f->scene->obstacle_count, count = obstacles + f->scene->probe_count;
-    if (count == 0)
+    bool wanted = count > obstacles;
+    for (int n = 0; n < obstacles; n++)
+        wanted |= f->scene->obstacles[n].name[0] != '\0';
+    if (!wanted)
         return;
     float(*report)[REPORT_SIZE] = calloc((size_t)count, sizeof *report);
     if (!report) {

@@ -41,7 +41,7 @@ typedef struct transport {
 
 /* Looking for clear air repays only where there is plenty, and on a GPU only in a large grid. */
 enum { SPARSE_GPU_CELLS = 1 << 22, SPARSE_REACH = 2 };
-#define SPARSE_SHARE 0.4
+#define SPARSE_SHARE 0.5
 
 static transport transport_over(const flow *f, double dt, bool reversed)
 {

@@ -1,15 +1,17 @@
 #include "core/shares.h"
 
-#define OPERATOR_INFO(name, run, sums, peaks) {#name, #name "_pass", run, sums, peaks},
+#define OPERATOR_INFO(name, run, sums, peaks, kit) \
+    {#name, #name "_pass", #kit, run, sums, peaks, {kit(ROLE_ID) ROLE_COUNT}},
 const operator_info operators[OPERATOR_COUNT] = {ALL_OPERATORS(OPERATOR_INFO)};
 
-#define CHECK_TOTALS(name, run, sums, peaks) _Static_assert((sums) + (peaks) <= MAX_TOTALS, #name);
+#define CHECK_TOTALS(name, run, sums, peaks, kit) \
+    _Static_assert((sums) + (peaks) <= MAX_TOTALS, #name);
 ALL_OPERATORS(CHECK_TOTALS)
 
 /* On a GPU, work-items take more runs until a launch has about this many full groups: enough to
  * keep it evenly busy, fewer where each group leaves partial sums, and fewest where it leaves peaks
  * too. */
-enum { PLAIN_GROUPS = 16384, SUMMING_GROUPS = 4096, MEASURING_GROUPS = 1024, MOST_RUNS = 16 };
+enum { PLAIN_GROUPS = 16384, SUMMING_GROUPS = 4096, MEASURING_GROUPS = 512, MOST_RUNS = 16 };
 
 /* On a CPU, a work-item takes about this many cells: enough to hide the cost of starting it. */
 enum { CELLS_PER_BATCH = 8192 };
@@ -56,7 +58,8 @@ static shares share_runs(const solver *s, const job *j, const size_t extent[3],
     const size_t wanted = !j->totals ? PLAIN_GROUPS : op->peaks ? MEASURING_GROUPS : SUMMING_GROUPS;
     const size_t full_groups = count_groups(&work, group) * group[0] * group[1] / GROUP_SIZE;
     const size_t batch = divide_up(full_groups + 1, wanted + 1);
-    work.batch = batch < MOST_RUNS ? batch : MOST_RUNS;
+    const size_t fewest = j->totals && full_groups > SUMMING_GROUPS / 2 ? 2 : 1;
+    work.batch = batch < fewest ? fewest : batch < MOST_RUNS ? batch : MOST_RUNS;
     work.items[2] = divide_up(work.items[2], work.batch);
     return work;
 }

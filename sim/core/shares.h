@@ -6,8 +6,9 @@
 
 /* A row of the tables in pass.h. */
 typedef struct operator_info {
-    const char *name, *kernel;
+    const char *name, *kernel, *kit;
     int run, sums, peaks;
+    unsigned char roles[ROLE_COUNT + 1]; /* Those of the kit, and then ROLE_COUNT. */
 } operator_info;
 
 extern const operator_info operators[OPERATOR_COUNT];
