@@ -37,6 +37,7 @@ INLINE float add_outflow(const task *t, cell c, int along, int axis, int high, b
     return (high ? wiggle : -wiggle) * at_least(damping, 0.0f) + (speed * rise + sum);
 }
 
+/* The same through all its sides. */
 INLINE float outflow_of(const task *t, cell c, int along, bool near_solid)
 {
     float sum = 0.0f;
@@ -44,7 +45,7 @@ INLINE float outflow_of(const task *t, cell c, int along, bool near_solid)
         sum = add_outflow(t, c, along, axis, 1, near_solid, sum);
         sum = add_outflow(t, c, along, axis, 0, near_solid, sum);
     }
-    return 0.25f * sum;
+    return sum;
 }
 
 /* All the momentum that flows into a face near a solid. */
@@ -53,13 +54,14 @@ INLINE float momentum_inflow(const task *t, cell c, int along)
     float spreading = 0.0f;
     each_axis (axis)
         spreading += carrier(t, moved(t, c, axis, 1), along, axis) - carrier(t, c, along, axis);
-    return -outflow_of(t, c, along, true) - 0.5f * spreading * t->f.velocity[along][c.index];
+    return -0.25f * outflow_of(t, c, along, true) -
+           0.5f * spreading * t->f.velocity[along][c.index];
 }
 
 INLINE void momentum_stage(const task *t, cell c, bool near_solid)
 {
     each_axis (along) {
-        float gain = -t->pass.with.advect.courant * outflow_of(t, c, along, near_solid);
+        float gain = -0.25f * t->pass.with.advect.courant * outflow_of(t, c, along, near_solid);
         if (HAS(t, early_velocity, along)) {
             gain += t->pass.with.advect.viscosity *
                     linked_laplacian(t, t->f.early_velocity[along], c,
