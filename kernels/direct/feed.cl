@@ -1,6 +1,5 @@
-/* The first transform of a projection on a GPU, which works out its right side on the way in. One
- * waits for memory and the other for arithmetic, so together they take little longer than either.
- */
+/* The first transform of a projection on a GPU. It works out the right side on its way in, which
+ * saves a trip through memory. */
 /* Checked with: FLAT_AXIS=-1,1 SOLIDS=0 PERIODIC=1 BY_ROWS=0 LINES=4 BATCH=4 ALONE=0 */
 #include "direct/tile.cl"
 #include "project.cl"

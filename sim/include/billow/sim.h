@@ -170,8 +170,8 @@ typedef struct billow_field_view {
 BILLOW_API billow_field_view billow_sim_view(const billow_sim *sim, billow_field field);
 
 /* The in-order queue that the simulation works in. Kernels put there see finished fields, and
- * the next step sees what they write. Change velocities with billow_sim_write, which also renews
- * the values beyond the sides and the top speed. */
+ * the next step sees what they write. Calls may leave work in it. Change velocities with
+ * billow_sim_write, which also renews the values beyond the sides and the top speed. */
 BILLOW_API cl_command_queue billow_sim_queue(const billow_sim *sim);
 
 /* The emitters and obstacles where they now stand, for kernels that include shapes.cl. */
