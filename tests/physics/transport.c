@@ -164,13 +164,15 @@ static lab_field blown_specks(uint64_t seed, billow_field watched, bool crowded)
         "all: periodic", "all: slip", "all: open",
         "x_min: {type: inflow, velocity: [1, 0, 0], temperature: 350}, x_max: open"};
     test_random random = {seed};
-    const int resolution = test_integer(&random, 65, 80), kind = (int)(seed % 4);
-    const bool flat = seed / 4 % 2;
+    const bool flat = seed / 4 % 2, on_gpu = billow_device_describe(test_device())->is_gpu;
+    const int scale =
+        on_gpu ? (flat ? 35 : 3) : (flat ? 2 : 1); /* A GPU skips only in large grids. */
+    const int resolution = scale * test_integer(&random, 65, 80) + flat, kind = (int)(seed % 4);
     billow_sim *sim = lab_start("domain: {size: [1, %g, 0.9], resolution: %d, boundaries: {%s}}\n"
                                 "time: {fps: 0.1, cfl: %g}\nfluid: {gravity: [0, 0, 0]}\n"
                                 "initial: {velocity: [1, %d, -1]}",
-                                flat ? 0.0 : 0.7, flat ? 2 * resolution + 1 : resolution,
-                                sides[kind], test_uniform(&random, 2.0, 7.0), !flat);
+                                flat ? 0.0 : 0.7, resolution, sides[kind],
+                                test_uniform(&random, 2.0, 7.0), !flat);
     if (kind == 1)
         lab_shake(sim, &random, 1.0);
     lab_steps(sim, 1);
